@@ -86,9 +86,10 @@ class Shown:
     """Every paper's list by one ranker, by name."""
 
     def __init__(self, papers, histories=(), ranker="blend", signals=NO_MODEL, **settings):
-        self.rankers = Rankers(Corpus(papers, readings(histories)), RankingSettings(signals=signals, **settings))
+        corpus = Corpus(papers, readings(histories))
+        self.rankers = Rankers(corpus, RankingSettings(signals=signals, **settings), [ranker])
         self.names = [one.copies[0].id for one in papers]
-        self.lists = self.rankers.lists(ranker, np.ones(len(papers), bool), self.rankers.corpus.rows)
+        self.lists = self.rankers.lists(ranker, np.ones(len(papers), bool), corpus.rows)
 
     def __getitem__(self, name):
         row = self.names.index(name)

@@ -44,11 +44,14 @@ _TELLING_TITLE = 40  # Characters. Different works seldom share a title so long.
 _TELLING_ABSTRACT = 200
 
 
-def plain_titles(papers: Sequence[Paper]) -> list[str]:
-    return [" ".join(_WORDS.findall(unaccented(paper.title.lower()))) for paper in papers]
+def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
+    """For each paper: whether it is front matter, whether it may be listed, and the work that it is a version of."""
+    titles = [" ".join(_WORDS.findall(unaccented(paper.title.lower()))) for paper in papers]
+    subjectless = _front_matter(papers, titles)
+    return subjectless, ~subjectless & ~_notices(papers, titles), _versions(papers, titles)
 
 
-def front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
+def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
     """Records that are about no subject of their own. They have no list, and are on none."""
     unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if not paper.authors)
     return np.array(
@@ -66,7 +69,7 @@ def front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
     )
 
 
-def notices(papers: Sequence[Paper], titles: list[str]) -> Mask:
+def _notices(papers: Sequence[Paper], titles: list[str]) -> Mask:
     """Errata and retractions. Their own lists lead to the paper that they concern, but they are on none."""
     found = (
         _NOTICE_WORD.search(title) and _NOTICE.match(paper.title) for paper, title in zip(papers, titles, strict=True)
@@ -74,7 +77,7 @@ def notices(papers: Sequence[Paper], titles: list[str]) -> Mask:
     return np.array([bool(match) for match in found], np.bool_)
 
 
-def versions(papers: Sequence[Paper], titles: list[str]) -> Ints:
+def _versions(papers: Sequence[Paper], titles: list[str]) -> Ints:
     """For each paper, the first row of those that are one work: one title or abstract, and an author in common."""
     alike: dict[str, list[int]] = defaultdict(list)
     for row, (paper, title) in enumerate(zip(papers, titles, strict=True)):

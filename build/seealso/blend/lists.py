@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from seealso.blend.reasons import Reasons
 from seealso.blend.scored import Scorer
@@ -19,12 +20,12 @@ class Lists:
     """One list for each of `rows`: its strong neighbours, then the rest, each best first, then NONE."""
 
     rows: Ints
+    phrases: pl.Series  # By paper, one a line.
     neighbours: Ints
     scores: Floats
     strong: Mask
     reasons: Ints
     shared: Ints  # A bit for each of the row's phrases that the neighbour has.
-    phrases: list[str]  # By row, one a line: a million lists of strings would take a gigabyte.
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ class ListMaker:
     subjectless: Mask  # By paper.
 
     def lists(self, rows: Ints) -> Lists:
-        *arrays, phrases = stacked("lists", self._block, rows, 512)
-        return Lists(rows, *arrays, phrases=phrases.tolist())  # type: ignore[misc]
+        return Lists(rows, self.reasons.phrases.spelt, *stacked("lists", self._block, rows, 512))
 
     def _block(self, rows: Ints) -> tuple[Any, ...]:
         """The arrays of `Lists`, in its order."""
@@ -51,9 +51,9 @@ class ListMaker:
 
         order = np.argsort(np.where(neighbours == NONE, 2, ~strong).astype(np.uint8), axis=1, kind="stable")
         neighbours, strong, columns = (np.take_along_axis(array, order, 1) for array in (neighbours, strong, columns))
-        codes, shared, phrases = self.reasons.of(rows, neighbours)
+        codes, shared = self.reasons.of(rows, neighbours)
         kept = np.take_along_axis(scores, columns, 1).astype(np.float16)  # Ample for ranking, at half the memory.
-        return neighbours, kept, strong, codes.astype(np.uint8), shared, np.fromiter(phrases, object, len(rows))
+        return neighbours, kept, strong, codes.astype(np.uint8), shared
 
 
 def _repeats(works: Ints) -> Mask:

@@ -1,5 +1,6 @@
-"""Make any named ranker's lists for a corpus, preparing each signal once."""
+"""Make named rankers' lists for a corpus, preparing each signal once."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +17,7 @@ from seealso.blend.shared_phrases import SharedPhrases
 from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
 from seealso.release.manifest import DEFAULT_RANKER
-from seealso.settings.ranking import BM25, Ranker, RankingSettings, parse_ranker
+from seealso.settings.ranking import BM25, RankingSettings, parse_ranker
 from seealso.signals.corpus import Corpus
 from seealso.signals.registry import Signals
 
@@ -24,55 +25,48 @@ _TYPE_BOOSTS = {"slides": 0.5}
 
 
 class Rankers:
-    def __init__(self, corpus: Corpus, settings: RankingSettings) -> None:
-        self.corpus = corpus
+    """All that needs the papers or their words is done on creation. A large build can then free both."""
+
+    def __init__(self, corpus: Corpus, settings: RankingSettings, names: Collection[str]) -> None:
         self.notes = [f"signals  {', '.join(settings.signals)}"]  # For the build's summary.
-        self._names = settings.signals
-        self._signals = Signals(corpus, settings)
-        titles = hygiene.plain_titles(corpus.papers)
-        self._subjectless = hygiene.front_matter(corpus.papers, titles)
-        self._listable = ~self._subjectless & ~hygiene.notices(corpus.papers, titles)
-        self._works = hygiene.versions(corpus.papers, titles)
+        self._subjectless, self._listable, self._works = hygiene.screen(corpus.papers)
+        self._boosts = np.array([_TYPE_BOOSTS.get(paper.type, 1) for paper in corpus.papers], np.float32)
+        self._parts = {name: _signals_of(name, settings) for name in names}
+        self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
+        self._phrases = SharedPhrases(corpus)
+        if any(len(parts) > 1 for parts in self._parts.values()):
+            by_content = {name: self._signals.named(name) for name in PROPOSALS if name in settings.signals}
+            self._content = Content(corpus, by_content, self._listable)
 
     def lists(self, name: str, targets: Mask, rows: Ints) -> Lists:
         """Lists for the given rows, in order, of neighbours among the targets."""
-        ranker = parse_ranker(name)
-        scorer = self._scorer(ranker, targets & self._listable, rows)
-        boosts = [_TYPE_BOOSTS.get(paper.type, 1) if ranker.type_boost else 1 for paper in self.corpus.papers]
-        reasons = Reasons(
-            self._phrases, self._signals.reasons(self._names if ranker.method == DEFAULT_RANKER else [ranker.method])
-        )
-        return ListMaker(scorer, reasons, self._works, np.array(boosts, np.float32), self._subjectless).lists(rows)
+        scorer = self._scorer(self._parts[name], targets & self._listable, rows)
+        reasons = Reasons(self._phrases, self._signals.reasons(self._parts[name]))
+        boosts = self._boosts if parse_ranker(name).type_boost else np.ones_like(self._boosts)
+        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless).lists(rows)
 
-    def _scorer(self, ranker: Ranker, targets: Mask, rows: Ints) -> Scorer:
-        if ranker.method == DEFAULT_RANKER and len(self._names) > 1:
-            nearest = self._content.nearest(targets, rows)
-            if not self._signals.link_sources(self.corpus.links):
-                self._content.circles  # noqa: B018 - prepared once, before the blocks share it.
-                return ByContent(self._content, nearest)
-            learned = self._learned  # First, so that its lessons are out of memory before the whole evidence is in.
-            return ByEvidence(self._evidence, nearest, targets, learned)
-        name = {DEFAULT_RANKER: self._names[0], FIELD_FILTER: BM25}.get(ranker.method, ranker.method)
-        signal = self._signals.keyphrases(ranker) if name == "keyphrases" else self._signals.named(name)
-        return BySignal(signal, signal.proposer(targets), len(targets), STRONG[name])
-
-    @cached_property
-    def _phrases(self) -> SharedPhrases:
-        return SharedPhrases(self.corpus)
-
-    @cached_property
-    def _content(self) -> Content:
-        if "keyphrases" in self._names:
-            self._signals.named("keyphrases")  # First, since finding them needs the most memory.
-        signals = {name: self._signals.named(name) for name in PROPOSALS if name in self._names}
-        return Content(self.corpus, signals, self._listable)
+    def _scorer(self, parts: tuple[str, ...], targets: Mask, rows: Ints) -> Scorer:
+        if len(parts) == 1:
+            signal = self._signals.named(parts[0])
+            return BySignal(signal, signal.proposer(targets), len(targets), STRONG[parse_ranker(parts[0]).method])
+        nearest = self._content.nearest(targets, rows)
+        self._content.circles  # noqa: B018 - prepared once, before the blocks share it.
+        if not self._signals.link_sources(self._signals.links):
+            return ByContent(self._content, nearest)
+        learned = self._learned  # First, so that its lessons are out of memory before the whole evidence is in.
+        return ByEvidence(self._evidence, nearest, targets, learned)
 
     @cached_property
     def _evidence(self) -> Evidence:
-        return Evidence(self._content, self._signals.link_sources(self.corpus.links))
+        return Evidence(self._content, self._signals.link_sources(self._signals.links))
 
     @cached_property
     def _learned(self) -> Learned | None:
-        learned, outcome = learn(self._content, self.corpus.links, self._signals.link_sources, self._listable)
+        learned, outcome = learn(self._content, self._signals.links, self._signals.link_sources, self._listable)
         self.notes.append(f"blend    {outcome}")
         return learned and fair_to_recent_work(learned, self._evidence, self._listable)
+
+
+def _signals_of(name: str, settings: RankingSettings) -> tuple[str, ...]:
+    ranker = parse_ranker(name)
+    return {DEFAULT_RANKER: settings.signals, FIELD_FILTER: (BM25,)}.get(ranker.method, (ranker.name,))

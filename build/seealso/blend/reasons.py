@@ -15,15 +15,15 @@ _ORDER = ("cites", "cited", "coread", "telling phrases", "authors", "cocited", "
 
 class Reasons:
     def __init__(self, phrases: SharedPhrases, tests: Mapping[str, Test]) -> None:
-        self._phrases, self._tests = phrases, tests
+        self.phrases, self._tests = phrases, tests
 
-    def of(self, rows: Ints, neighbours: Ints) -> tuple[Ints, Ints, list[str]]:
-        """Each neighbour's reason and shared phrases, and the phrases of each row."""
-        phrases, shared, pairs = self._phrases.of(rows, neighbours[:, :_QUOTED].copy())
+    def of(self, rows: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
+        """Each neighbour's reason and shared phrases."""
+        shared, pairs = self.phrases.of(rows, neighbours[:, :_QUOTED].copy())
         shared = np.pad(shared, ((0, 0), (0, neighbours.shape[1] - shared.shape[1])))
         holds = {name: test(rows, neighbours) > 0 for name, test in self._tests.items()}
         holds["phrases"] = shared > 0
         holds["telling phrases"] = (shared & pairs > 0) | (np.bitwise_count(shared) > 1)
         order = [name for name in _ORDER if name in holds]
         codes = [REASONS.index(name.removeprefix("telling ")) for name in order]
-        return np.select([holds[name] for name in order], codes, REASONS.index("similar")), shared, phrases
+        return np.select([holds[name] for name in order], codes, REASONS.index("similar")), shared

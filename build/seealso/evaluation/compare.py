@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import polars as pl
 
 from seealso.blend.rankers import Rankers
 from seealso.evaluation.metrics import Estimate, measure
@@ -13,15 +14,16 @@ from seealso.ranking.personal import rank
 from seealso.release.manifest import DEFAULT_RANKER
 from seealso.release.neighbourhood import unpack_neighbourhood
 from seealso.settings.ranking import RankingSettings
-from seealso.writer.tables import Neighbourhoods
+from seealso.writer.tables import Keys, Neighbourhoods
 
 
 def compare(
     task: Task, settings: RankingSettings, names: Sequence[str], depth: int
 ) -> Iterator[tuple[str, dict[str, Estimate]]]:
     """The named rankers or, with none named, all that apply."""
-    rankers, papers = Rankers(task.corpus, settings), len(task.corpus.papers)
-    for name in names or _applicable(task, settings):
+    names, papers = names or _applicable(task, settings), len(task.corpus.papers)
+    rankers = Rankers(task.corpus, settings, [name for name in names if name not in LOAN_RANKERS])
+    for name in names:
         if name in LOAN_RANKERS:
             recommend = LOAN_RANKERS[name](task.corpus.links.histories.lists(), papers)
             lists = [recommend(views, depth) for views in task.queries]
@@ -46,7 +48,8 @@ def _lists(task: Task, rankers: Rankers, name: str, depth: int) -> list[list[int
     papers = task.corpus.papers
     viewed = np.unique([row for views in task.queries for row in views]).astype(np.int32)
     lists = rankers.lists(name, np.ones(len(papers), np.bool_), viewed)
-    packed = Neighbourhoods(papers, task.corpus.fields).packed(lists, np.arange(len(viewed)))
+    titles = pl.Series([paper.title for paper in papers], dtype=pl.String)
+    packed = Neighbourhoods(Keys(papers), titles, task.corpus.fields).packed(lists, np.arange(len(viewed)))
     found = {papers[row].key: unpack_neighbourhood(data) for row, data in zip(viewed.tolist(), packed, strict=True)}
     row_of = {paper.key: row for row, paper in enumerate(papers)}
     only_field = name.startswith(FIELD_FILTER)

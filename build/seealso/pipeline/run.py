@@ -25,7 +25,7 @@ from seealso.readings.imported import import_readings
 from seealso.release.manifest import FORMAT, Manifest
 from seealso.settings.sources import as_sources
 from seealso.signals.corpus import Corpus
-from seealso.writer.release import write_release
+from seealso.writer.release import ReleaseWriter
 
 log = logging.getLogger(__name__)
 
@@ -91,22 +91,27 @@ def _new_release(
 ) -> tuple[Manifest, list[str]]:
     now = datetime.now(UTC)
     release = f"{now:%Y%m%dT%H%M%S}-{secrets.token_hex(4)}"
-    with workers(request.settings.ranking.scheduler):
-        rankers = Rankers(Corpus(papers, readings), request.settings.ranking)
-        sites, listed = write_release(request.out, release, rankers, request.settings)
+    settings, corpus = request.settings, Corpus(papers, readings)
+    with workers(settings.ranking.scheduler):
+        rankers = Rankers(corpus, settings.ranking, {name for site in settings.sites for name in site.rankers})
+        writer = ReleaseWriter(request.out, release, corpus, settings)
+        # The papers and their words take half of a build's memory, and ranking needs neither.
+        del corpus, papers[:], catalogue.papers[:]
+        writer.write(rankers)
+    listed = writer.listed
     manifest: Manifest = {
         "format": FORMAT,
         "release": release,
         "built": now.isoformat(timespec="seconds"),
         "fingerprint": digest,
-        "papers": len(papers),
+        "papers": len(listed),
         "api": request.api,
         "suppressed": [],
-        "sites": sites,
+        "sites": writer.sites,
         "texts": json.loads(request.assets.get("texts.json", b"{}")),
     }
     return manifest, [
-        f"  papers   {len(papers):,} ({catalogue.merged:,} copies merged, {catalogue.skipped:,} records skipped)",
+        f"  papers   {len(listed):,} ({catalogue.merged:,} copies merged, {catalogue.skipped:,} records skipped)",
         f"  lists    {(listed > 0).sum():,} papers have one; {(listed == 0).sum():,} have nothing related enough",
         *(f"  {note}" for note in rankers.notes),
         *_troubles(catalogue),

@@ -34,7 +34,7 @@ class RankingSettings(Section, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class Ranker:
-    name: str
+    name: str  # Without `-noboost`.
     method: str
     keyphrase_words: tuple[int, ...] | None
     keyphrase_count: int | None
@@ -50,4 +50,5 @@ def parse_ranker(name: str) -> Ranker:
             "keyphrases also takes lengths and a count, as in keyphrases-words23-top10"
         )
     words = tuple(sorted(set(map(int, parts["words"])))) if parts["words"] else None
-    return Ranker(name, parts["method"], words, int(parts["top"]) if parts["top"] else None, not parts["flat"])
+    count = int(parts["top"]) if parts["top"] else None
+    return Ranker(name.removesuffix("-noboost"), parts["method"], words, count, not parts["flat"])

@@ -1,10 +1,10 @@
-"""The signals of a corpus by name, each prepared when first asked for."""
+"""The signals of a corpus by name."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 
 from seealso.embedding.model import Model
-from seealso.settings.ranking import BM25, Ranker, RankingSettings
+from seealso.settings.ranking import BM25, RankingSettings, parse_ranker
 from seealso.signals.authors import authors_signal
 from seealso.signals.citations import Citations
 from seealso.signals.coreading import CoReading
@@ -17,51 +17,65 @@ from seealso.signals.terms import bm25_signal, terms_signal
 
 
 class Signals:
-    def __init__(self, corpus: Corpus, settings: RankingSettings) -> None:
-        self._corpus, self._settings = corpus, settings
+    """Those that read the papers are made at once, so that none of them holds on to the corpus."""
+
+    def __init__(self, corpus: Corpus, settings: RankingSettings, names: Collection[str]) -> None:
+        self.links = corpus.links
+        self._switched_on = settings.signals
         self._made: dict[str, Signal] = {}
+        if "embeddings" in names:
+            self._made["embeddings"] = Embeddings(paper_vectors(corpus.papers, Model(settings.model)))
+        if "authors" in names:
+            self._made["authors"] = authors_signal(corpus.authorship)
+        # Before the terms are in memory, since finding keyphrases is the peak of a large build.
+        self._made |= _keyphrases(corpus, settings, [name for name in names if name.startswith("keyphrases")])
+        if "terms" in names:
+            self._made["terms"] = terms_signal(corpus.tfidf)
+        if BM25 in names:
+            self._made[BM25] = bm25_signal(corpus.terms)
 
     def named(self, name: str) -> Signal:
-        corpus = self._corpus
-        makers: dict[str, Callable[[], Signal]] = {
-            "terms": lambda: terms_signal(corpus.tfidf),
-            BM25: lambda: bm25_signal(corpus.terms),
-            "keyphrases": self.keyphrases,
-            "embeddings": lambda: Embeddings(paper_vectors(corpus.papers, Model(self._settings.model))),
-            "authors": lambda: authors_signal(corpus.authorship),
-            "citations": lambda: self._citations.signal,
-            "coreading": lambda: self._coreading.signal,
-        }
-        if name not in self._made:
-            self._made[name] = makers[name]()
-        return self._made[name]
-
-    def keyphrases(self, ranker: Ranker | None = None) -> Signal:
-        words = (ranker and ranker.keyphrase_words) or self._settings.keyphrase_words
-        count = (ranker and ranker.keyphrase_count) or self._settings.keyphrase_count
-        return keyphrases_signal(self._corpus.tokens, find_keyphrases(self._corpus.tokens), words, count)
+        if name == "citations":
+            return self._citations.signal
+        return self._coreading.signal if name == "coreading" else self._made[name]
 
     def link_sources(self, links: Links) -> dict[str, LinkSource]:
         """Those that are switched on and that the corpus has, made from its own links or from a part of them."""
-        whole, names = self._corpus.links, self._settings.signals
+        whole, names = self.links, self._switched_on
         sources: dict[str, LinkSource] = {}
         if "citations" in names and whole.cites.nnz + whole.cites_outside.nnz:
             sources["citations"] = self._citations if links.cites is whole.cites else Citations(links)
         if "coreading" in names and len(whole.histories):
             same = links.histories is whole.histories
-            sources["coreading"] = self._coreading if same else CoReading(links.histories, len(self._corpus.papers))
+            sources["coreading"] = self._coreading if same else CoReading(links.histories, whole.cites.shape[0])
         return sources
 
     def reasons(self, names: Collection[str]) -> dict[str, Test]:
         tests: dict[str, Test] = {"authors": self.named("authors").score} if "authors" in names else {}
-        for name, source in self.link_sources(self._corpus.links).items():
+        for name, source in self.link_sources(self.links).items():
             tests |= source.reasons if name in names else {}
         return tests
 
     @cached_property
     def _citations(self) -> Citations:
-        return Citations(self._corpus.links)
+        return Citations(self.links)
 
     @cached_property
     def _coreading(self) -> CoReading:
-        return CoReading(self._corpus.links.histories, len(self._corpus.papers))
+        return CoReading(self.links.histories, self.links.cites.shape[0])
+
+
+def _keyphrases(corpus: Corpus, settings: RankingSettings, names: list[str]) -> dict[str, Signal]:
+    """A name may give its own lengths and count, as `keyphrases-words23-top10` does."""
+    if not names:
+        return {}
+    found = find_keyphrases(corpus.tokens)
+    return {
+        ranker.name: keyphrases_signal(
+            corpus.tokens,
+            found,
+            ranker.keyphrase_words or settings.keyphrase_words,
+            ranker.keyphrase_count or settings.keyphrase_count,
+        )
+        for ranker in map(parse_ranker, names)
+    }

@@ -1,17 +1,15 @@
-"""Write what reports and `seealso citations` need to know of each paper."""
+"""What reports and `seealso citations` need to know of each paper."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from seealso.classifiers.schemes import FIELDS
-from seealso.compute.arrays import Ints
 from seealso.signals.corpus import Corpus
 
 
-def write_facts(folder: Path, corpus: Corpus, ranks: Mapping[str, Any], listed: Ints) -> None:
+def facts_of(corpus: Corpus, ranks: Mapping[str, Any]) -> pl.DataFrame:
     papers = corpus.papers
     columns = [
         pl.Series("key", [paper.key for paper in papers], pl.String),
@@ -26,7 +24,6 @@ def write_facts(folder: Path, corpus: Corpus, ranks: Mapping[str, Any], listed: 
         pl.Series("field", [name or None for name in FIELDS], pl.String).gather(corpus.fields),
         pl.Series("has_abstract", [bool(paper.abstract or paper.abstracts) for paper in papers], pl.Boolean),
         pl.Series("copies", [len(paper.copies) for paper in papers], pl.Int32),
-        pl.Series("listed", listed, pl.Int32),
         *(pl.Series(name, values) for name, values in ranks.items()),
     ]
-    pl.DataFrame(columns).write_parquet(folder / "facts.parquet")
+    return pl.DataFrame(columns)

@@ -1,19 +1,21 @@
 """Write a site's public shards: for each identifier on its pages, ready-to-show cards."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import deflate
 import msgspec
 import numpy as np
+import polars as pl
 
 from seealso.blend.lists import Lists
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Ints, Mask
-from seealso.compute.blocks import in_blocks
+from seealso.compute.blocks import in_blocks, split
 from seealso.release.cards import StoredCard, card_for
 from seealso.release.identifiers import shard_of
 from seealso.release.neighbourhood import reason_of
@@ -26,8 +28,6 @@ _SHARDS_PER_BLOCK = 32
 _SAMPLE = 30
 _encode = msgspec.json.Encoder().encode
 _decode: Callable[[bytes], StoredCard] = msgspec.json.Decoder().decode
-
-Entries = list[tuple[str, int | str]]  # An alias, and its paper's row or the alias that holds its cards.
 
 
 class SiteIndex:
@@ -42,61 +42,70 @@ class SiteIndex:
         }
         kinds = Counter(names[0][:3] for names in aliases.values() if names)
         self.lookup = max(_LOOKUPS, key=kinds.__getitem__)
-        self.entries: dict[str, int | str] = {}
+        holder: dict[str, str] = {}
+        held: list[int] = []
         for row, names in aliases.items():
-            free = [name for name in names if name not in self.entries]
-            if free:
+            if free := [name for name in dict.fromkeys(names) if name not in holder]:
                 main = next((name for name in free if name.startswith(self.lookup)), free[0])
-                self.entries.update(dict.fromkeys(free, main))
-                self.entries[main] = row
+                holder.update(dict.fromkeys(free, main))
+                held += [row] * len(free)
+        # Each alias, the one that holds its cards, and its paper.
+        self.entries = pl.DataFrame(
+            [list(holder), list(holder.values()), held],
+            {"alias": pl.String, "holder": pl.String, "row": pl.Int32},
+            orient="col",
+        )
 
 
 @dataclass(frozen=True)
 class ShardWriter:
     site: str
-    cards: list[bytes]
+    cards: pl.Series
     lists: Lists
     shown: Mask  # Which cells of the lists become cards.
 
     def write(self, folder: Path, index: SiteIndex) -> int:
         """Write every shard, and say how many there are."""
-        entries = list(index.entries.items())
-        count = self._shards_needed(entries)
-        shards: list[Entries] = [[] for _ in range(count)]
-        for entry in entries:
-            shards[shard_of(entry[0], count)].append(entry)
-        blocks = [shards[start : start + _SHARDS_PER_BLOCK] for start in range(0, count, _SHARDS_PER_BLOCK)]
+        count = self._shards_needed(index.entries)
+        homes = np.fromiter((shard_of(alias, count) for alias in index.entries["alias"]), np.int32)
+        entries = index.entries[np.argsort(homes, kind="stable")]
+        sizes = np.bincount(homes, minlength=count)
+        starts = np.cumsum(sizes) - sizes
+        blocks = [
+            (entries.slice(starts[some[0]], sizes[some].sum()), sizes[some].tolist())
+            for some in split(np.arange(count), _SHARDS_PER_BLOCK)
+        ]
         folder.mkdir(parents=True)
-        for number, data in enumerate(data for block in in_blocks("shards", self._block, blocks) for data in block):
+        for number, data in enumerate(chain.from_iterable(in_blocks("shards", self._block, blocks))):
             (folder / f"{number}.bin").write_bytes(data)
         return count
 
-    def _shards_needed(self, entries: Entries) -> int:
+    def _shards_needed(self, entries: pl.DataFrame) -> int:
         per_paper = len(entries) / max(1, len(self.lists.rows))
         chosen = np.random.default_rng(0).permutation(len(entries))[: 8 * int(_SAMPLE * max(per_paper, 1))]
-        size = sum(map(len, self._block([[entries[at] for at in part] for part in np.array_split(chosen, 8)])))
+        size = sum(map(len, self._block((entries[chosen], [len(part) for part in np.array_split(chosen, 8)]))))
         return int(size * len(entries) / max(1, len(chosen)) / SHARD_BYTES) + 1
 
-    def _block(self, shards: list[Entries]) -> list[bytes]:
-        rows = [row for shard in shards for _, row in shard if isinstance(row, int)]
-        made = dict(zip(rows, self._entries(np.array(rows, np.int64)), strict=True))
-        contents = ({alias: made[to] if isinstance(to, int) else to for alias, to in shard} for shard in shards)
-        return [bytes(deflate.gzip_compress(_encode(content), 4)) for content in contents]
+    def _block(self, block: tuple[pl.DataFrame, list[int]]) -> list[bytes]:
+        """Some shards, from their entries end to end and the number that each has."""
+        entries, sizes = block
+        made = self._entries(entries.filter(alias=pl.col("holder"))["row"].to_numpy())
+        values = ((alias, next(made) if alias == holder else holder) for alias, holder, _ in entries.rows())
+        return [bytes(deflate.gzip_compress(_encode(dict(islice(values, size))), 4)) for size in sizes]
 
-    def _entries(self, rows: Ints) -> list[dict[str, Any]]:
+    def _entries(self, rows: Ints) -> Iterator[dict[str, Any]]:
         lists, places = self.lists, np.searchsorted(self.lists.rows, rows)
         shown = self.shown[places]
-        columns = (array[places][shown].tolist() for array in (lists.neighbours, lists.reasons, lists.shared))
-        cells = zip(*columns, strict=True)
-        entries = []
-        for row, place, count in zip(rows.tolist(), places.tolist(), shown.sum(axis=1).tolist(), strict=True):
-            paper, phrases, cards = _decode(self.cards[row])["paper"], lists.phrases[place].splitlines(), []
-            for _, (neighbour, reason, shared) in zip(range(count), cells, strict=False):
-                card = card_for(_decode(self.cards[neighbour]), self.site)
-                card["reason"] = reason_of(reason, shared, phrases)
+        neighbours, reasons, shared = (part[places][shown] for part in (lists.neighbours, lists.reasons, lists.shared))
+        cells = zip(self.cards.gather(neighbours).to_list(), reasons.tolist(), shared.tolist(), strict=True)
+        own = self.cards.gather(rows).to_list(), lists.phrases.gather(rows).to_list(), shown.sum(axis=1).tolist()
+        for stored, lines, count in zip(*own, strict=True):
+            paper, phrases, cards = _decode(stored)["paper"], lines.splitlines(), []
+            for neighbour, reason, bits in islice(cells, count):
+                card = card_for(_decode(neighbour), self.site)
+                card["reason"] = reason_of(reason, bits, phrases)
                 cards.append(card)
             entry: dict[str, Any] = {"key": paper["key"], "cards": cards}
             if "cited" in paper:
                 entry["cited"] = paper["cited"]
-            entries.append(entry)
-        return entries
+            yield entry
