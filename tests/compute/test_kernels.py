@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -51,6 +53,17 @@ def test_dots_and_cells_match_dense_products(matrix):
 def test_trimming_keeps_the_largest_cells(matrix):
     assert (np.sort(trimmed(matrix, 4).toarray())[:, -4:] == np.sort(matrix.toarray())[:, -4:]).all()
     assert np.diff(trimmed(matrix, 4).indptr).max() == 4
+
+
+def test_trimming_takes_memory_for_the_cells_kept_and_not_for_every_row_at_full_length():
+    one_long_row = sparse.csr_matrix((np.ones(600, np.float32), (np.zeros(600), np.arange(600))), (200_000, 600))
+    trimmed(one_long_row[:1], 500)  # Compiles the kernel.
+    tracemalloc.start()
+    kept = trimmed(one_long_row, 500)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert kept.nnz == 500
+    assert peak < 20e6
 
 
 def test_a_search_within_its_budget_finds_the_exact_best_and_keeps_to_its_targets(matrix):

@@ -77,8 +77,11 @@ def heaviest(matrix: csr_matrix, count: int, columns: Mask | None = None) -> tup
 
 def trimmed(matrix: csr_matrix, count: int) -> csr_matrix:
     """Keep each row's largest cells, so that a product with the matrix has a bounded cost."""
-    longest = int(np.diff(matrix.indptr).max(initial=0))
-    return matrix if longest <= count else from_lists(*heaviest(matrix, count), matrix.shape[1])
+    sizes = np.diff(matrix.indptr)
+    if sizes.max(initial=0) <= count:
+        return matrix
+    starts = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))])
+    return csr_matrix((*_trimmed(parts(matrix), starts, int(sizes.max())), starts), matrix.shape)
 
 
 def cells(block: csr_matrix, candidates: Ints) -> Floats:
@@ -109,6 +112,20 @@ def _heaviest(matrix: Parts, allowed: Mask, count: int) -> tuple[Ints, Floats]:
         for at in range(keep_best(items, scores, size, count)):
             best[row, at], weights[row, at] = items[at], scores[at]
     return best, weights
+
+
+@kernel
+def _trimmed(matrix: Parts, kept_starts: Ints, longest: int) -> tuple[Floats, Ints]:
+    starts, columns, values = matrix
+    kept_values, kept_columns = np.empty(kept_starts[-1], np.float32), np.empty(kept_starts[-1], np.int32)
+    items, scores = np.empty(longest, np.int32), np.empty(longest, np.float32)
+    for row in range(len(starts) - 1):
+        start, size = starts[row], starts[row + 1] - starts[row]
+        for at in range(size):
+            items[at], scores[at] = columns[start + at], values[start + at]
+        for at in range(keep_best(items, scores, int(size), int(kept_starts[row + 1] - kept_starts[row]))):
+            kept_columns[kept_starts[row] + at], kept_values[kept_starts[row] + at] = items[at], scores[at]
+    return kept_values, kept_columns
 
 
 @kernel

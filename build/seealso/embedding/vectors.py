@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import NONE, Floats, Ints, Mask, unit_vectors
-from seealso.compute.blocks import split
+from seealso.compute.blocks import stacked
 from seealso.compute.kernel import kernel
 
 _ROWS_AT_ONCE = 4096
@@ -22,8 +22,7 @@ class Vectors:
     @staticmethod
     def of(block: Callable[[Ints], Floats], count: int) -> "Vectors":
         """From a function that gives some rows at any length, so that they are never all held as floats."""
-        codes, scales = zip(*(_encoded(block(rows)) for rows in split(np.arange(count), _ROWS_AT_ONCE)), strict=True)
-        return Vectors(np.concatenate(codes), np.concatenate(scales))
+        return Vectors(*stacked("vectors", partial(_encoded, block), np.arange(count), _ROWS_AT_ONCE))
 
     def __getitem__(self, rows: Ints | slice) -> Floats:
         decoded: Floats = self.codes[rows] * self.scales[rows, None]
@@ -48,8 +47,8 @@ class Vectors:
         return sums
 
 
-def _encoded(vectors: Floats) -> tuple[Ints, Floats]:
-    unit = unit_vectors(vectors.astype(np.float32))
+def _encoded(block: Callable[[Ints], Floats], rows: Ints) -> tuple[Ints, Floats]:
+    unit = unit_vectors(block(rows).astype(np.float32))
     scales = np.abs(unit).max(axis=1, initial=0) / np.float32(127)
     return np.rint(unit / (scales[:, None] + np.float32(1e-30))).astype(np.int8), scales
 
