@@ -16,7 +16,8 @@ _PAIR_WEIGHT = 0.65
 _RARITY_POWER = 0.8  # Rarity enters a product twice, which at full strength lets one odd word decide.
 _SATURATION, _LENGTH_SHARE = 1.2, 0.75  # BM25's k1 and b.
 _PIVOT_SLOPE = 0.7
-_BUDGET = 23_000  # Postings that a query reads, at 100,000 papers or fewer.
+# A query reads this many postings for each paper in the corpus, within bounds. That finds 95% of the exact top ten.
+_BUDGET, _LEAST_BUDGET, _MOST_BUDGET = 0.25, 23_000, 250_000
 
 
 def find_terms(tokens: Tokens) -> Occurrences:
@@ -58,7 +59,7 @@ def bm25_signal(terms: Occurrences) -> SparseSignal:
 
 
 def _budget(papers: csr_matrix) -> int:
-    return int(_BUDGET * max(1, papers.shape[0] / 100_000) ** 0.5)
+    return int(np.clip(_BUDGET * papers.shape[0], _LEAST_BUDGET, _MOST_BUDGET))
 
 
 def _mean(lengths: Floats) -> float:
