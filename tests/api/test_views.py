@@ -7,9 +7,14 @@ import secrets
 import pytest
 from click.testing import CliRunner
 
+from seealso.api.personal import personal_cards
 from seealso.cli.main import main
-from seealso.events.profiles import HISTORY, PAUSE
+from seealso.events.profiles import HISTORY, PAUSE, Profile, Visit
+from seealso.identity.credentials import Reader
+from seealso.ranking.lists import ListChoice
+from seealso.release.reader import open_release
 from tests.support.consortium import RECORDS
+from tests.support.corpora import seealso, topical, write_lines
 from tests.support.faults import recorded
 from tests.support.service import DAY, keys_of
 
@@ -266,3 +271,23 @@ def test_any_client_gets_a_dois_list(world):
     assert client.send("GET", "/api/list", params={"id": "10.5555/none"}).status_code == 404
     assert client.send("GET", "/api/list").status_code == 400
     assert world.stack.items() == []
+
+
+def test_a_paper_that_was_viewed_stays_off_the_list_after_a_merge_changes_its_key(tmp_path):
+    records = topical(4, 6)
+    copy = records[1] | {"id": "copy", "url": "https://papers.example/item/copy"}
+    out, sources = tmp_path / "out", [write_lines(tmp_path / "papers.jsonl", [*records, copy | {"year": 1990}])]
+    seealso("build", *sources, "--signals", "terms", "--out", out)
+    viewed = open_release(out).resolve("copy")
+    write_lines(sources[0], [*records, copy])
+    seealso("build", *sources, "--signals", "terms", "--out", out)
+    release = open_release(out)
+    merged, choice = release.resolve("copy"), ListChoice("default", "own", "blend")
+
+    def listed(profile):
+        return [card["key"] for card in personal_cards(release, choice, Reader("r"), profile, release.resolve("t0-0"))]
+
+    assert merged != viewed
+    assert merged in listed(Profile([], frozenset()))
+    assert merged not in listed(Profile([Visit(viewed, 0, "default")], frozenset()))
+    assert merged not in listed(Profile([], frozenset([viewed])))

@@ -41,7 +41,12 @@ def personal_cards(
         return ["history", sources[item.source].title] if item.source in sources else ["history"]
 
     stored = release.cards(item.key for item in ranked)
-    return [card_for(stored[item.key], choice.site) | {"reason": reason(item)} for item in ranked]
+    unwanted = {*views, *profile.hidden}  # Under the keys that they had then, which a merge may have replaced.
+    return [
+        card_for(stored[item.key], choice.site) | {"reason": reason(item)}
+        for item in ranked
+        if unwanted.isdisjoint(stored[item.key].get("former", ()))
+    ]
 
 
 def reordered(
