@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from seealso.sample import SAMPLE
-from tests.benchmarks.fields import read_papers
+from tests.benchmarks.measuring import read_papers
 from tests.benchmarks.synthetic import write_synthetic
 
 PAPERS = 3000
@@ -31,7 +31,7 @@ def test_the_seed_decides_the_file(file, tmp_path):
 
 def test_the_catalogue_reads_it_and_finds_a_few_duplicates(file, records):
     assert len({record["id"] for record in records}) == PAPERS
-    assert 0.95 * PAPERS < len(read_papers(file)) < 0.998 * PAPERS
+    assert 0.95 * PAPERS < len(read_papers([file])) < 0.998 * PAPERS
 
 
 def test_vocabulary_keeps_growing_and_authors_recur(records):

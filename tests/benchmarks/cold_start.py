@@ -1,6 +1,6 @@
 """Time the start of the ranking function beside that of a bare boto3 and Powertools handler.
 
-Usage: python tests/benchmarks/cold_start.py .aws-sam/build/RankingFunction [PYTHON]
+python -m tests.benchmarks.cold_start .aws-sam/build/RankingFunction [PYTHON]
 
 Both load their libraries from the built folder, make an S3 and a DynamoDB client, and answer one call
 that reaches no storage. PYTHON is the function's runtime, python3.13 by default.

@@ -1,6 +1,6 @@
 """Send events at once through failing storage, and check that none that was acknowledged is lost or doubled.
 
-Usage: python -m tests.benchmarks.concurrent_events [EVENTS]
+python -m tests.benchmarks.concurrent_events [EVENTS]
 """
 
 import logging

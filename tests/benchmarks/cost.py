@@ -5,6 +5,7 @@ python -m tests.benchmarks.cost PAPERS_FILE [VIEWS]
 The build uses the terms signal alone. Views are of papers drawn at random, which defeats every cache of lists.
 """
 
+import gc
 import gzip
 import json
 import math
@@ -15,6 +16,7 @@ import time
 from base64 import b64encode
 from collections import Counter
 from contextlib import chdir, closing
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -25,10 +27,11 @@ from playwright.sync_api import sync_playwright
 from werkzeug import Request, Response
 
 import tests.conftest  # noqa: F401  Keeps boto3 away from real AWS.
+from seealso.cli.main import GC_THRESHOLD
 from seealso.deploy.aws import dynamodb_client
-from seealso.deploy.nightly import read_usage
 from seealso.events.views import ANONYMOUS_DAYS
 from seealso.local.servers import Server
+from seealso.usage.collect import collect_usage
 from tests.support.aws_account import Account
 from tests.support.aws_policies import DEFAULTS, RESOURCES, TEMPLATE
 from tests.support.browsers import USER_AGENT, chromium_options
@@ -76,8 +79,9 @@ def views_scanned_a_second(items, pages=25, per_page=4000):
     client = dynamodb_client(boto3.Session())
     ready = SimpleNamespace(stream=lambda: [bodies.pop()])
     client.meta.events.register("before-send", lambda request, **_: AWSResponse(request.url, 200, {}, ready))
+    gc.set_threshold(GC_THRESHOLD)
     started = time.process_time()
-    assert read_usage(client, "table").events.height == pages * per_page
+    assert collect_usage(client, "table", datetime.now(UTC)).events.height == pages * per_page
     return pages * per_page / (time.process_time() - started)
 
 

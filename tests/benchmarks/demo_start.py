@@ -1,6 +1,6 @@
 """Time `seealso demo` from its start until an item page and its list's manifest are served.
 
-Usage: python tests/benchmarks/demo_start.py [ARGUMENTS OF seealso demo]
+python -m tests.benchmarks.demo_start [ARGUMENTS OF seealso demo]
 """
 
 import re

@@ -6,10 +6,8 @@ The truth is the field that a paper's subjects name. An answer of "unknown" coun
 """
 
 import sys
-import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,18 +16,12 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from seealso.catalogue.update import update_catalogue
 from seealso.classifiers.field import classify_fields
 from seealso.classifiers.labels import subject_fields
-from seealso.settings.explicit import settings_for
 from seealso.signals.corpus import Corpus
+from tests.benchmarks.measuring import read_papers
 
 FOLDS = 5
-
-
-def read_papers(file):
-    with tempfile.TemporaryDirectory() as state:
-        return update_catalogue(settings_for([str(file)]), Path.cwd(), Path(state), {}).papers
 
 
 def compare(papers):
@@ -66,7 +58,7 @@ def compare(papers):
 
 if __name__ == "__main__":
     for file in sys.argv[1:]:
-        truth, results = compare(read_papers(file))
+        truth, results = compare(read_papers([file]))
         print(f"{file}: {len(truth)} labelled papers in {len(set(truth))} fields")
         print(f"{'':28} accuracy  macro F1  answered  right when answered  CPU s")
         for method, (found, seconds) in results.items():

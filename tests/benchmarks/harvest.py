@@ -77,10 +77,10 @@ def harvest(url, folder):
     """Fetch, parse, clean, detect languages, and commit each page."""
     from seealso.harvest.harvester import Harvester
     from seealso.harvest.store import HarvestStore
+    from seealso.harvest.web import Web
     from seealso.settings.sources import CatalogueSettings, Source
     from seealso.sources.record import Skipped
-    from seealso.sources.shelf import database
-    from seealso.sources.web import Web
+    from seealso.state.shelf import database
 
     def run():
         settings = CatalogueSettings()

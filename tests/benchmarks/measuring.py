@@ -17,7 +17,7 @@ SEEALSO = str(Path(sys.executable).with_name("seealso"))
 
 def read_papers(files):
     with tempfile.TemporaryDirectory() as state:
-        return update_catalogue(settings_for(files), Path(), Path(state), {}).papers
+        return update_catalogue(settings_for([str(file) for file in files]), Path(), Path(state), {}).papers
 
 
 def timed(work):

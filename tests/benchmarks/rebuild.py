@@ -1,4 +1,4 @@
-"""A first build with all signals and no cached embeddings, a rebuild with 1% of papers changed, and short commands.
+"""A first build with all signals and no cached embeddings, then a rebuild with 1% of papers changed.
 
 python -m tests.benchmarks.rebuild PAPERS.jsonl[.gz] [CACHE]
 
@@ -8,7 +8,6 @@ The embeddings go into CACHE, which must have none yet; by default a temporary f
 import gzip
 import json
 import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -37,9 +36,6 @@ def main(source, cache=None):
         for record in records[::100]:
             record["title"] += ", revisited"
         print(f"  a share of {build('1% changed') / first:.2f}")
-        build("none changed")
-        for label, command in (("--help", ["--help"]), ("recommend", ["recommend", work / "out", records[-1]["id"]])):
-            print(f"{label:14}{statistics.median(run(*command)[0] for _ in range(9)):7.2f} s")
 
 
 if __name__ == "__main__":

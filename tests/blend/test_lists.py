@@ -1,6 +1,13 @@
+import pickle
+import weakref
+
+import numpy as np
 import pytest
 
-from tests.support.corpora import Shown, filler, paper
+from seealso.blend.rankers import Rankers
+from seealso.settings.ranking import RankingSettings
+from seealso.signals.corpus import Corpus
+from tests.support.corpora import NO_MODEL, Shown, as_papers, filler, paper, topical
 
 TIDES = "Tidal flooding of salt marshes"
 LONG = "Salt marshes flood twice a day, and this study follows what that does to their plants. " * 3
@@ -74,3 +81,15 @@ def test_slides_are_demoted_unless_the_ranker_says_not():
     )
     assert shown_with(*others)["a"] == ["b", "slides"]
     assert shown_with(*others, ranker="blend-noboost")["a"] == ["slides", "b"]
+
+
+def test_rankers_hold_neither_the_papers_nor_their_words():
+    corpus = Corpus(as_papers(topical(4, 8)))
+    rankers = Rankers(corpus, RankingSettings(signals=NO_MODEL), ["blend", "bm25", "keyphrases-top5"])
+    held = [weakref.ref(part) for part in (corpus, corpus.tokens, corpus.terms)]
+    abstract, rows = corpus.papers[0].abstract, corpus.rows
+    del corpus
+
+    assert [part() for part in held] == [None] * 3
+    assert abstract.encode() not in pickle.dumps(rankers)
+    assert (rankers.lists("blend", np.ones(len(rows), bool), rows).neighbours[:, 0] >= 0).all()

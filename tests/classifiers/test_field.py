@@ -13,7 +13,7 @@ from seealso.classifiers.labels import subject_fields
 from seealso.classifiers.schemes import CODES
 from seealso.sample import SAMPLE
 from seealso.signals.corpus import Corpus
-from tests.benchmarks.fields import read_papers
+from tests.benchmarks.measuring import read_papers
 
 WORDS = {
     "Physics": "laser photon lattice plasma magnet crystal vacuum beam spin field",
@@ -78,7 +78,7 @@ def test_small_fields_keep_their_examples_when_there_are_too_many(monkeypatch):
 
 
 def test_fields_of_the_sample_are_learned_back():
-    papers = read_papers(SAMPLE)
+    papers = read_papers([SAMPLE])
     truth = subject_fields(papers)
     hidden = np.array([paper.copies[0].id.endswith(("02", "06")) for paper in papers])
     shown = [

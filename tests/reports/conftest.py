@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from seealso.analytics.simulation import simulate_events
+from seealso.local.simulation import simulate_events
 from seealso.reports.refresh import refresh_reports
 from seealso.usage.frame import events_frame
 from tests.support.browsers import chromium, page, playwright  # noqa: F401

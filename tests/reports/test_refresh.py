@@ -1,7 +1,7 @@
 import time
 from collections import Counter
 
-from seealso.analytics.simulation import simulate_events
+from seealso.local.simulation import simulate_events
 from seealso.publishing.destination import in_folder
 from seealso.release.reader import open_release
 from seealso.reports.links import create_link, list_links

@@ -15,8 +15,8 @@ from moto.backends import get_backend
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.wrappers import Request, Response
 
-from seealso.deploy.template import create_storage
 from seealso.local.servers import Server
+from seealso.local.storage import create_storage
 from seealso.publishing.destination import WritableBucket
 from tests.support.aws_control import SAM_BUCKET, CloudFormation, CodeBuild
 from tests.support.aws_policies import ACCOUNT, DEFAULTS, NAMES, RESOURCES, needs_of, rights_for, rights_of

@@ -13,13 +13,13 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from seealso.analytics.disclosure import OTHER, count_readers, pool_small
+from seealso.readings.threshold import FEWEST_READERS
 
 MOST_GROUPS = 6
 PAPERS_A_GROUP = 4
 
 _MOST_PAPERS = 2000
 _READERS_A_GROUP = 20  # Fewer readers make fewer groups.
-_CO_READERS = 3  # A pair of papers is co-read only from this many readers.
 
 
 def taste_groups(readings: pl.DataFrame) -> pl.DataFrame:
@@ -66,7 +66,7 @@ def _themes(read: csr_matrix) -> NDArray[np.float32]:
     together = (read.T @ read).toarray()
     readers = together.diagonal().copy()
     np.fill_diagonal(together, 0)
-    together[together < _CO_READERS] = 0
+    together[together < FEWEST_READERS] = 0
     linked = together.any(axis=0)
     count = min(MOST_GROUPS, max(read.shape[0] // _READERS_A_GROUP, 2), int(linked.sum()) // 2)
     if count < 2:

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from seealso.analytics.counting import COUNTS, count_events
-from seealso.catalogue.frames import replacing
+from seealso.state.replacing import replacing
 
 _FILE = "analytics/totals-1.parquet"
 _SITE_DAY = ["day", "site"]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from seealso.catalogue.frames import read_frames, write_frames
 from seealso.errors import UserError
 from seealso.release.identifiers import key_of
 from seealso.settings.project import Settings, SiteSettings
@@ -15,9 +14,10 @@ from seealso.settings.sources import Source, as_sources
 from seealso.sources.files import files_in, read_file
 from seealso.sources.links import host_of
 from seealso.sources.record import Record, Skipped
+from seealso.state.frames import read_frames, write_frames
 
 if TYPE_CHECKING:
-    from seealso.sources.web import Web
+    from seealso.harvest.web import Web
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ def _read(holding: Holding, settings: Settings, base: Path, kept: Path) -> None:
 
 
 def _harvest_all(holdings: list[Holding], settings: Settings, folder: Path) -> None:
-    from seealso.sources.web import Web  # Builds from files are spared httpx.
+    from seealso.harvest.web import Web  # Builds from files are spared httpx.
 
     by_host = defaultdict(list)  # Sources that share a host take turns.
     for holding in holdings:
@@ -109,8 +109,8 @@ def _harvest_all(holdings: list[Holding], settings: Settings, folder: Path) -> N
 def _harvest(web: "Web", holding: Holding, settings: Settings, path: Path) -> None:
     from seealso.harvest.harvester import Harvester
     from seealso.harvest.store import HarvestStore
-    from seealso.sources.shelf import database
-    from seealso.sources.web import OutOfTimeError, WebError
+    from seealso.harvest.web import OutOfTimeError, WebError
+    from seealso.state.shelf import database
 
     log.info("Harvesting %s", holding.source.location)
     with database(path) as connection:

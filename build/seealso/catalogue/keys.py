@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from seealso.catalogue.frames import read_frames, write_frames
 from seealso.catalogue.items import Item, is_distinctive
 from seealso.release.identifiers import key_of, scoped
+from seealso.state.frames import read_frames, write_frames
 
 _FILE = "keys.bin"
 

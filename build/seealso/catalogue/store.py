@@ -5,9 +5,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from seealso.catalogue.frames import read_frames, write_frames
 from seealso.catalogue.paper import Catalogue, Paper
 from seealso.errors import UserError
+from seealso.state.frames import read_frames, write_frames
 
 _FILE = "catalogue.bin"
 _Summary = tuple[list[str], int, int, dict[str, str], dict[str, int], list[str]]

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import msgspec
 
 from seealso.errors import UserError
+from seealso.harvest.web import Web, WebError
 from seealso.settings.sources import Source
 from seealso.sources.oai_response import ENDPOINTS, Response, home_of
 from seealso.sources.record import Record, Skipped
-from seealso.sources.web import Web, WebError
 
 # Richest first: oai_dc drops the qualifiers that tell an abstract from a note, and publication from deposit.
 PREFIXES = ("dim", "xoai", "datacite", "oai_datacite", "datacite4", "oai_datacite4", "oai_dc")

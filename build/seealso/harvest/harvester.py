@@ -6,11 +6,11 @@ import time
 from seealso.errors import UserError
 from seealso.harvest.endpoint import Endpoint, Page, ask, find_endpoint
 from seealso.harvest.store import HarvestStore
+from seealso.harvest.web import Web, WebError
 from seealso.harvest.windows import DAY, Window, seconds_of
 from seealso.settings.sources import CatalogueSettings, Source
 from seealso.sources.oai_response import Response
 from seealso.sources.record import Record, Skipped
-from seealso.sources.web import Web, WebError
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import msgspec
 from seealso.harvest.endpoint import Endpoint
 from seealso.harvest.windows import Window
 from seealso.sources.record import Record
-from seealso.sources.shelf import Shelf
+from seealso.state.shelf import Shelf
 
 _DECODER = msgspec.msgpack.Decoder(Record)
 

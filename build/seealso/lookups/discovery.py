@@ -12,14 +12,14 @@ from dataclasses import dataclass, field
 import msgspec
 
 from seealso.catalogue.items import aliases_of, is_distinctive, title_key
+from seealso.harvest.web import OutOfTimeError, RefusedError, Web, WebError
 from seealso.lookups.hosts import SiteHosts
 from seealso.lookups.registries import Registries
 from seealso.release.identifiers import alias_of
 from seealso.sources.landing_pages import LARGEST_PAGE, read_landing_page
 from seealso.sources.links import is_doi
 from seealso.sources.record import BadRecordError, Record
-from seealso.sources.shelf import Shelf
-from seealso.sources.web import OutOfTimeError, RefusedError, Web, WebError
+from seealso.state.shelf import Shelf
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from seealso.errors import UserError
+from seealso.harvest.web import OutOfTimeError, RefusedError, Web, WebError
 from seealso.lookups.hosts import SiteHosts
 from seealso.sources.landing_pages import LARGEST_PAGE, read_landing_page
 from seealso.sources.record import BadRecordError, Record
-from seealso.sources.shelf import Shelf
-from seealso.sources.web import OutOfTimeError, RefusedError, Web, WebError
+from seealso.state.shelf import Shelf
 
 log = logging.getLogger(__name__)
 

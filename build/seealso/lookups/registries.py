@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from seealso.catalogue.sameness import titles_agree
+from seealso.harvest.web import OutOfTimeError, Web, WebError, is_local
 from seealso.settings.sources import CatalogueSettings
 from seealso.sources.json_files import records_in
 from seealso.sources.record import Record, Skipped
-from seealso.sources.shelf import Shelf
-from seealso.sources.web import OutOfTimeError, Web, WebError, is_local
+from seealso.state.shelf import Shelf
 
 log = logging.getLogger(__name__)
 

@@ -7,6 +7,7 @@ from seealso.catalogue.access import AccessRule
 from seealso.catalogue.holdings import Holding
 from seealso.catalogue.keys import known_entries
 from seealso.catalogue.type_words import TypeMap
+from seealso.harvest.web import Web, is_local
 from seealso.lookups.discovery import Discovery, Known
 from seealso.lookups.hosts import SiteHosts
 from seealso.lookups.pdfs import PdfTypes
@@ -14,8 +15,7 @@ from seealso.lookups.registries import Registries, fill_from
 from seealso.settings.project import Settings, SiteSettings
 from seealso.settings.sources import CatalogueSettings, Source, as_sources
 from seealso.sources.record import Record, Skipped
-from seealso.sources.shelf import database
-from seealso.sources.web import Web, is_local
+from seealso.state.shelf import database
 
 _DISCOVERY = "discovery"
 _REGISTRIES = "_registries"  # No site can have this name.

@@ -1,28 +1,29 @@
 """Run a build: sources, catalogue, signals, blend, release."""
 
-import gc
 import json
 import logging
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import polars as pl
 
 from seealso.blend.rankers import Rankers
-from seealso.catalogue.frames import replacing
+from seealso.catalogue.health import Health, save_health
 from seealso.catalogue.paper import Catalogue, Paper
 from seealso.catalogue.update import update_catalogue
 from seealso.compute.blocks import workers
+from seealso.compute.memory import give_back_memory
 from seealso.errors import UserError
 from seealso.pipeline.fingerprint import fingerprint
 from seealso.pipeline.request import BuildRequest, BuildSummary
-from seealso.publishing.live import blocked_keys, go_live, live_manifest
+from seealso.publishing.destination import in_folder
+from seealso.publishing.ledger import read_ledger
+from seealso.publishing.live import manifest_at, publish
 from seealso.publishing.lock import build_lock
 from seealso.readings.imported import import_readings
 from seealso.release.manifest import FORMAT, Manifest
+from seealso.settings.project import Settings
 from seealso.settings.sources import as_sources
 from seealso.signals.corpus import Corpus
 from seealso.writer.release import ReleaseWriter
@@ -31,46 +32,38 @@ log = logging.getLogger(__name__)
 
 
 def build(request: BuildRequest) -> BuildSummary:
-    started = time.monotonic()
-    with build_lock(request.out), seldom_collecting():
+    started, destination = time.monotonic(), in_folder(request.out)
+    with build_lock(request.out):
         catalogue = update_catalogue(request.settings, request.base, request.out / "state", request.discovered)
-        blocked = blocked_keys(request.out)
+        blocked = set(read_ledger(destination).blocked)
         papers = [paper for paper in catalogue.papers if blocked.isdisjoint((paper.key, *paper.former_keys))]
-        _note_health(request, catalogue)
+        save_health(request.out / "state", _health(request.settings, catalogue))
         # A site with no source starts empty, and fills from its readers' visits.
         if not (papers or catalogue.withdrawn or blocked) and all(site.sources for site in request.settings.sites):
             raise UserError("There are no papers to build from. `seealso inspect SOURCE` shows what a source gives.")
         readings = _readings(request, catalogue)
         digest = fingerprint(request, papers, catalogue.withdrawn, readings)
-        live = live_manifest(request.out)
+        live = manifest_at(destination)
         if live and live["fingerprint"] == digest:
             return BuildSummary(
                 live, False, [f"Nothing changed: release {live['release']} stays live.", *_troubles(catalogue)]
             )
         manifest, lines = _new_release(request, catalogue, papers, readings, digest)
-        manifest = go_live(request.out, manifest, request.assets, withdrawn=catalogue.withdrawn, force=request.force)
+        manifest = publish(destination, manifest, request.assets, withdrawn=catalogue.withdrawn, force=request.force)
     return BuildSummary(
         manifest, True, [f"Built release {manifest['release']} in {time.monotonic() - started:.1f} s", *lines]
     )
 
 
-@contextmanager
-def seldom_collecting() -> Iterator[None]:
-    """A build makes millions of objects and few cycles, so looking for cycles often only costs time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(2_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-def _note_health(request: BuildRequest, catalogue: Catalogue) -> None:
-    """For the reports. It is state and not part of the release, since it changes even when the papers do not."""
-    sources = {site.name: [source.location for source in as_sources(site.sources)] for site in request.settings.sites}
-    facts = {name: getattr(catalogue, name) for name in ("skipped", "merged", "errors", "failures", "unfinished")}
-    with replacing(request.out / "state" / "build.json") as file:
-        file.write(json.dumps({"format": 1, "sources": sources, **facts}).encode())
+def _health(settings: Settings, catalogue: Catalogue) -> Health:
+    return Health(
+        sources={site.name: [source.location for source in as_sources(site.sources)] for site in settings.sites},
+        skipped=catalogue.skipped,
+        merged=catalogue.merged,
+        errors=catalogue.errors,
+        failures=catalogue.failures,
+        unfinished=catalogue.unfinished,
+    )
 
 
 def _troubles(catalogue: Catalogue) -> list[str]:
@@ -97,6 +90,7 @@ def _new_release(
         writer = ReleaseWriter(request.out, release, corpus, settings)
         # The papers and their words take half of a build's memory, and ranking needs neither.
         del corpus, papers[:], catalogue.papers[:]
+        give_back_memory()
         writer.write(rankers)
     listed = writer.listed
     manifest: Manifest = {

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from seealso.publishing import headers
 from seealso.release.stores import BucketStore, FolderStore, Span, Store
+from seealso.state.replacing import replacing
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -62,15 +63,8 @@ class WritableFolder(FolderStore):
             return None
 
     def write(self, path: str, data: bytes) -> None:
-        file = self.folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.folder / ".partial"
-        with self._writing:
-            with partial.open("wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            partial.replace(file)
+        with self._writing, replacing(self.folder / path, draft=self.folder / ".partial") as file:
+            file.write(data)
 
     def swap(self, path: str, seen: Version | None, data: bytes) -> bool:
         with self._writing:

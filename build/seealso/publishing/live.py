@@ -3,28 +3,13 @@
 import io
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 
 from seealso.errors import UserError
 from seealso.publishing.checks import check_release, check_shrinkage
-from seealso.publishing.destination import Destination, Version, in_folder
+from seealso.publishing.destination import Destination, Version
 from seealso.publishing.ledger import KeptRelease, Ledger, change_ledger, read_ledger
 from seealso.publishing.pruning import prune
-from seealso.release.manifest import MANIFEST, Manifest, dump_manifest, parse_manifest, release_folder
-
-
-def live_manifest(out: Path) -> Manifest | None:
-    return manifest_at(in_folder(out))
-
-
-def blocked_keys(out: Path) -> set[str]:
-    return set(read_ledger(in_folder(out)).blocked)
-
-
-def go_live(
-    out: Path, manifest: Manifest, assets: Mapping[str, bytes], *, withdrawn: Collection[str], force: bool
-) -> Manifest:
-    return publish(in_folder(out), manifest, assets, withdrawn=withdrawn, force=force)
+from seealso.release.manifest import MANIFEST, Manifest, dump_manifest, facts_path, parse_manifest
 
 
 def manifest_at(destination: Destination) -> Manifest | None:
@@ -69,7 +54,7 @@ def held_by(destination: Destination, manifest: Manifest, keys: Collection[str])
         return []
     import polars as pl
 
-    facts = destination.private.read(f"{release_folder(manifest['release'])}/facts.parquet")
+    facts = destination.private.read(facts_path(manifest["release"]))
     return sorted(set(keys).intersection(pl.read_parquet(io.BytesIO(facts), columns=["key"])["key"]))
 
 

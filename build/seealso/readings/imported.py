@@ -5,12 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
-from seealso.catalogue.frames import read_frames, replacing, write_frames
 from seealso.catalogue.paper import Catalogue
 from seealso.errors import UserError
 from seealso.readings.export import read_export
 from seealso.readings.papers import PaperFinder
 from seealso.settings.project import Settings
+from seealso.state.frames import read_frames, write_frames
+from seealso.state.replacing import replacing
 
 _FILE = "readings-1.parquet"
 _EMPTY = pl.Schema({"reader": pl.UInt64(), "paper": pl.String(), "time": pl.Datetime("us")})

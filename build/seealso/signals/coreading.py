@@ -8,10 +8,10 @@ from scipy.sparse import csr_matrix, identity, vstack
 from seealso.compute.arrays import Floats, Ints
 from seealso.compute.blocks import in_blocks, split
 from seealso.compute.sparse import cells, refilled, row_sums, scaled, trimmed
+from seealso.readings.threshold import FEWEST_READERS
 from seealso.signals.interface import SparseSignal, Test
 from seealso.signals.links import Histories
 
-FEWEST_READERS = 3
 SHORT_HISTORY = 5  # Up to this length, histories weigh the same.
 
 _MOST_PAIRS = 400  # For one paper.

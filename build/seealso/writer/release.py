@@ -11,7 +11,7 @@ from seealso.blend.lists import Lists
 from seealso.blend.rankers import Rankers
 from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
-from seealso.release.manifest import release_folder, shard_path
+from seealso.release.manifest import facts_path, release_folder, shard_path
 from seealso.settings.project import Settings
 from seealso.signals.citation_ranks import citation_ranks
 from seealso.signals.corpus import Corpus
@@ -30,7 +30,7 @@ class ReleaseWriter:
 
     def __init__(self, out: Path, release: str, corpus: Corpus, settings: Settings) -> None:
         papers, ranks = corpus.papers, citation_ranks(corpus.links.cites)
-        self._release, self._public, self._private = release, out / "public", out / "private" / release_folder(release)
+        self._release, self._out, self._private = release, out, out / "private" / release_folder(release)
         self._rows, self._fields, self._facts = corpus.rows, corpus.fields, facts_of(corpus, ranks)
         cited = zip(papers, ranks["citations"].tolist(), strict=True)
         self._cards = pl.Series(
@@ -66,13 +66,13 @@ class ReleaseWriter:
             others = None if whole or pool.hosts.all() else among_all(pool.ranker)
             self._neighbourhoods.write(self._private / table, lists, others, pool.targets)
             self._write_shards(pool, lists, table)
-        self._facts.with_columns(listed=self.listed).write_parquet(self._private / "facts.parquet")
+        self._facts.with_columns(listed=self.listed).write_parquet(self._out / "private" / facts_path(self._release))
 
     def _write_shards(self, pool: Pool, lists: Lists, table: str) -> None:
         showable = _showable(lists, self._fields, pool.ranker)
         for site, scope in pool.users:
             shown = showable & (np.cumsum(showable, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
-            folder = (self._public / shard_path(self._release, site.name, scope, pool.ranker, 0)).parent
+            folder = (self._out / "public" / shard_path(self._release, site.name, scope, pool.ranker, 0)).parent
             shards = ShardWriter(site.name, self._cards, lists, shown).write(folder, self._indexes[site.name])
             self.sites[site.name]["lists"][f"{scope}/{pool.ranker}"] = {"shards": shards, "table": table}
             if (scope, pool.ranker) == (site.scope, site.ranker):

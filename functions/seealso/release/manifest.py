@@ -66,5 +66,10 @@ def release_folder(release: str) -> str:
     return f"releases/{release}"
 
 
+def facts_path(release: str) -> str:
+    """In the private store: one row a paper, for reports."""
+    return f"{release_folder(release)}/facts.parquet"
+
+
 def shard_path(release: str, site: str, scope: str, ranker: str, shard: int) -> str:
     return f"{release_folder(release)}/{site}/{scope}/{ranker}/{shard}.bin"

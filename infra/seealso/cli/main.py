@@ -1,8 +1,10 @@
 """Find the subcommands, and turn users' errors into messages."""
 
+import gc
 import logging
 import pkgutil
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import click
 
 from seealso.errors import UserError
 
+GC_THRESHOLD = 2_000_000  # Commands make millions of objects and few cycles, so looking often only costs time.
 _COMMANDS = "seealso.cli.commands"
 
 
@@ -39,6 +42,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="seealso")
 def main() -> None:
     """Personalised "See also" lists for open-access repositories."""
+    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(GC_THRESHOLD)
     log = logging.getLogger("seealso")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)

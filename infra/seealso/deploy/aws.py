@@ -40,7 +40,7 @@ def _take_items(response_dict: dict[str, Any], customized_response_dict: dict[st
 
 
 def _with_bytes(value: dict[str, Any]) -> dict[str, Any]:
-    # The table has no sets of bytes, the only other type that is not plain JSON.
+    # Sets of bytes stay as text. Only a profile has one, and the scan does not read it.
     return {"B": a2b_base64(value["B"])} if type(value.get("B")) is str else value
 
 

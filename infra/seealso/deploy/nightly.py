@@ -6,10 +6,8 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
-from seealso.catalogue.paper import Catalogue
-from seealso.catalogue.store import load_catalogue
+from seealso.catalogue.health import Health, load_health
 from seealso.deploy.archives import fetch_archive, store_archive
 from seealso.deploy.aws import dynamodb_client
 from seealso.deploy.project import fetch_project
@@ -18,19 +16,15 @@ from seealso.deploy.stack import Stack
 from seealso.deploy.status import PERSISTENT, Failure, Status, read_status, write_status
 from seealso.errors import UserError
 from seealso.pipeline.request import BuildRequest, BuildSummary
-from seealso.pipeline.run import seldom_collecting
 from seealso.publishing.destination import in_folder
 from seealso.publishing.upload import copy_files, copy_reports
-from seealso.release.manifest import release_folder
+from seealso.release.manifest import facts_path
 from seealso.reports.links import list_links, revoke_link
 from seealso.reports.refresh import refresh_reports
 from seealso.settings.explicit import overridden
-from seealso.usage.collect import Usage, collect_usage
+from seealso.usage.collect import collect_usage
 from seealso.usage.removal import delete_site_events
 from seealso.widget.assets import public_assets
-
-if TYPE_CHECKING:
-    from mypy_boto3_dynamodb import DynamoDBClient
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +35,7 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
     with workspace(stack.destination) as work, _recorded(stack) as status, _kept(stack, cache):
         with TemporaryDirectory(prefix="seealso-") as base:
             settings = overridden(fetch_project(stack, Path(base)), catalogue={"sweep_limit": 1 if force else None})
-            usage = read_usage(dynamodb_client(stack.session), stack.outputs["Table"])
+            usage = collect_usage(dynamodb_client(stack.session), stack.outputs["Table"], datetime.now(UTC))
             request = BuildRequest(
                 settings,
                 Path(base),
@@ -53,10 +47,10 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
                 force=force,
             )
             summary = work.build(request)
-        _note_sources(status, load_catalogue(work.out / "state"))
+        _note_sources(status, load_health(work.out / "state"))
         _forget_removed_sites(stack, status, list(summary.manifest["sites"]))
         if not summary.changed:
-            facts = f"{release_folder(summary.manifest['release'])}/facts.parquet"  # The reports read it.
+            facts = facts_path(summary.manifest["release"])  # The reports read it.
             copy_files(stack.private, in_folder(work.out).private, [facts])
         refresh_reports(work.out, usage.events)
         work.save_state()
@@ -64,14 +58,9 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
     return summary
 
 
-def read_usage(dynamodb: "DynamoDBClient", table: str) -> Usage:
-    with seldom_collecting():
-        return collect_usage(dynamodb, table, datetime.now(UTC))
-
-
-def _note_sources(status: Status, catalogue: Catalogue) -> None:
-    status.failing = {source: Failure(catalogue.failures[source], error) for source, error in catalogue.errors.items()}
-    status.unfinished = list(catalogue.unfinished)
+def _note_sources(status: Status, health: Health) -> None:
+    status.failing = {source: Failure(health["failures"][source], error) for source, error in health["errors"].items()}
+    status.unfinished = health["unfinished"]
 
 
 def _forget_removed_sites(stack: Stack, status: Status, sites: list[str]) -> None:

@@ -1,17 +1,11 @@
-"""Find and read `template.yaml`, and make its table and buckets where there is no CloudFormation."""
+"""Find and read `template.yaml`."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
-if TYPE_CHECKING:
-    from mypy_boto3_dynamodb import DynamoDBClient
-    from mypy_boto3_s3 import S3Client
-
 TEMPLATE = "template.yaml"
-_TABLE_SHAPE = ("AttributeDefinitions", "KeySchema", "BillingMode", "GlobalSecondaryIndexes")
 
 
 def project_folder() -> Path:
@@ -38,24 +32,3 @@ _Loader.add_multi_constructor("!", _long_form)
 def load_template() -> dict[str, Any]:
     template: dict[str, Any] = yaml.load((project_folder() / TEMPLATE).read_text(encoding="utf-8"), _Loader)
     return template
-
-
-@dataclass(frozen=True)
-class Storage:
-    public_bucket: str
-    private_bucket: str
-    table: str
-
-
-def create_storage(s3: "S3Client", dynamodb: "DynamoDBClient", name: str = "seealso") -> Storage:
-    """For moto, whose CloudFormation skips much of the template. The clients' region must be us-east-1."""
-    resources = load_template()["Resources"]
-    storage = Storage(f"{name}-public", f"{name}-private", f"{name}-table")
-    for bucket, resource in ((storage.public_bucket, "PublicBucket"), (storage.private_bucket, "PrivateBucket")):
-        s3.create_bucket(Bucket=bucket)
-        blocks = resources[resource]["Properties"]["PublicAccessBlockConfiguration"]
-        s3.put_public_access_block(Bucket=bucket, PublicAccessBlockConfiguration=blocks)
-    table = resources["Table"]["Properties"]
-    dynamodb.create_table(TableName=storage.table, **{key: table[key] for key in _TABLE_SHAPE if key in table})
-    dynamodb.update_time_to_live(TableName=storage.table, TimeToLiveSpecification=table["TimeToLiveSpecification"])
-    return storage

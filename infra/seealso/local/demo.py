@@ -93,12 +93,13 @@ def _dealt(given: Settings, origins: dict[str, str], folder: Path, *, experiment
 
 def _simulated_report(out: Path) -> str:
     """Returns the token of a link to the consortium's report."""
-    from seealso.analytics.simulation import simulate_events
+    from seealso.local.simulation import simulate_events
     from seealso.publishing.destination import in_folder
     from seealso.reports.links import create_link
+    from seealso.reports.names import CONSORTIUM
     from seealso.reports.refresh import refresh_reports
     from seealso.usage.frame import events_frame
 
     log.info("Simulating %d days of traffic", SIMULATED_DAYS)
     refresh_reports(out, events_frame(simulate_events(out, SIMULATED_DAYS, seed=0)))
-    return create_link(in_folder(out).private, "_all", "demo")
+    return create_link(in_folder(out).private, CONSORTIUM, "demo")

@@ -11,7 +11,6 @@ import polars as pl
 from werkzeug import Request
 
 from seealso.api.service import Service, ServiceSettings
-from seealso.deploy.template import create_storage
 from seealso.events.model import Event
 from seealso.events.table import Item
 from seealso.events.views import events_of, is_view
@@ -19,6 +18,7 @@ from seealso.local.aws import aws_app, clients_for
 from seealso.local.cdn import Cdn
 from seealso.local.gateway import Gateway
 from seealso.local.servers import Server
+from seealso.local.storage import create_storage
 from seealso.publishing.upload import upload_release
 from seealso.usage.collect import collect_usage
 

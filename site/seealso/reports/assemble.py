@@ -9,10 +9,11 @@ import msgspec
 import polars as pl
 
 from seealso.analytics.culture import readings_of
-from seealso.analytics.facts import load_build_record, load_facts
+from seealso.analytics.facts import load_facts
 from seealso.analytics.survey import comments
 from seealso.analytics.totals import Totals, load_totals
 from seealso.analytics.traffic import referrals
+from seealso.catalogue.health import load_health
 from seealso.readings.imported import load_readings
 from seealso.release.reader import open_release
 from seealso.reports.model import Figure, Report, Section
@@ -44,8 +45,7 @@ class Reporter:
         self.out = out
         self.manifest = open_release(out).manifest
         self.sites = self.manifest["sites"]
-        facts = load_facts(out, self.manifest)
-        self.facts = facts.filter(~pl.col("key").is_in(self.manifest["suppressed"])).with_columns(
+        self.facts = load_facts(out, self.manifest).with_columns(
             pl.col("field").str.replace(r" \(.*\)", "")  # The scheme's glosses are too long for a table.
         )
         self._events = None if events is None else (readings_of(events), comments(events))
@@ -88,7 +88,7 @@ class Reporter:
             survey_section(totals, from_events.comments if from_events else None),
             *([from_events.culture] if from_events else []),
             self._loans_section(site),
-            health_section(facts, load_build_record(self.out), site, totals.total("unknown")),
+            health_section(facts, load_health(self.out / "state"), site, totals.total("unknown")),
             citations_section(facts),
         ]
         filled = [section for section in sections if section.tiles or section.figures]

@@ -1,4 +1,4 @@
-"""seealso classify"""
+"""`seealso classify`"""
 
 import json
 import os

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seealso.analytics.facts import BuildRecord
+from seealso.catalogue.health import Health
 from seealso.reports.model import Column, Figure, Section, present, rows_of
 from seealso.reports.wording import counted
 
@@ -20,7 +20,7 @@ _MEASURES = {
 }
 
 
-def health_section(facts: pl.DataFrame, build: BuildRecord, site: str | None, unknown_views: int) -> Section:
+def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown_views: int) -> Section:
     unlisted, bare = facts.filter(listed=0), facts.filter(~pl.col("has_abstract"))
     merged = facts.filter(pl.col("copies") > 1)
     whole = not site or len(build["sources"]) == 1

@@ -1,35 +1,19 @@
 """State files: a version, then batches of MessagePack, so that neither side holds a whole file in memory."""
 
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from seealso.errors import UserError
+from seealso.state.replacing import replacing
 
 _HEADER = b"seealso state 1\n"
 _BATCH = 2000
 
 Item = TypeVar("Item")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write a file that a kill leaves either as it was or complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.draft")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_frames(path: Path, items: Iterable[object]) -> None:

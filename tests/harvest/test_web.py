@@ -2,8 +2,8 @@ import time
 
 import pytest
 
+from seealso.harvest.web import RefusedError, Web, WebError, is_local
 from seealso.settings.sources import CatalogueSettings
-from seealso.sources.web import RefusedError, Web, WebError, is_local
 from tests.support.oai_server import Repository
 
 
