@@ -46,3 +46,11 @@ def test_papers_cite_earlier_ones_mostly_of_their_own_field(records):
     links = [(at, int(id.split("-")[1])) for at, record in enumerate(records) for id in record["references"] or ()]
     assert len(links) > PAPERS and all(cited < citing for citing, cited in links)
     assert sum(records[citing]["subjects"] == records[cited]["subjects"] for citing, cited in links) > len(links) / 2
+
+
+def test_readers_read_papers_of_the_file_and_share_some(records, tmp_path):
+    write_synthetic([SAMPLE], PAPERS, tmp_path / "papers.jsonl", readings=tmp_path / "readings.csv")
+    readings = {tuple(line.split(",")) for line in (tmp_path / "readings.csv").read_text().splitlines()[1:]}
+    readers = Counter(paper for _, paper in readings)
+    assert set(readers) <= {record["id"] for record in records}
+    assert readers.most_common(1)[0][1] >= 5

@@ -1,6 +1,6 @@
 """A build with all signals and cached embeddings, and how much of the exact top ten its searches find.
 
-python -m tests.benchmarks.large_build PAPERS FOLDER
+python -m tests.benchmarks.large_build PAPERS FOLDER [OPTIONS OF seealso build, such as --readings FILE]
 
 Embedding a million texts takes over an hour, so a stand-in model fills the cache: the mean of the default model's own
 word vectors, of the same width. The release is left in FOLDER/out.
@@ -55,7 +55,7 @@ def fill_cache_and_measure(file, model):
     print(f"of the exact top ten, terms find {by_terms:.1%} and embeddings {by_vectors:.1%}", flush=True)
 
 
-def main(file, name):
+def main(file, name, *options):
     folder = Path(name)
     shutil.copytree(cache_folder("kernels"), folder / "cache" / "kernels", dirs_exist_ok=True)
     os.environ["SEEALSO_CACHE"] = str(folder / "cache")
@@ -63,7 +63,7 @@ def main(file, name):
     # In a process of its own, since a child's peak memory starts from its parent's.
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:
         apart.submit(fill_cache_and_measure, file, str(folder / "model")).result()
-    seconds, memory, messages = run("build", file, "--model", folder / "model", "--out", folder / "out")
+    seconds, memory, messages = run("build", file, "--model", folder / "model", "--out", folder / "out", *options)
     print(*messages.splitlines()[-5:], f"{seconds / 60:.1f} minutes, {memory:.1f} GB", sep="\n")
 
 

@@ -1,6 +1,6 @@
 """Write a synthetic papers file of any size, made from real ones. Call it synthetic wherever it is quoted.
 
-    python -m tests.benchmarks.synthetic REAL.jsonl[.gz]... --papers 1000000 --out synthetic.jsonl
+    python -m tests.benchmarks.synthetic REAL.jsonl[.gz]... --papers 1000000 --out synthetic.jsonl [--readings FILE]
 
 Each synthetic paper has a real parent, and swaps every other run of three words for one from the parent's topic. Each
 pass over the parents is a generation, which respells enough rare words and authors to keep both growing by Heaps' law.
@@ -24,6 +24,8 @@ TOPIC_SIZE = 200
 DUPLICATES = 0.01
 CITING = 0.4  # The share of papers that list references.
 REFERENCES = 15
+READERS = 0.2  # For each paper.
+READINGS = 10  # Of one reader, on average.
 BLOCK = 10_000
 
 _LISTS = dict.fromkeys(["authors", "keywords", "subjects"], pl.List(pl.String))
@@ -160,8 +162,19 @@ def _with_duplicates(block, random):
     )
 
 
-def write_synthetic(files, papers, out, seed=0):
+def _readings(parents, papers, random):
+    """Each reader keeps to one topic, and favours its best-known papers."""
+    counts = random.geometric(1 / READINGS, int(READERS * papers))
+    readers = np.repeat(np.arange(len(counts)), counts)
+    mates = parents.mates(random.integers(parents.count, size=len(counts))[readers], random.random(len(readers)) ** 3)
+    read = random.integers(-(-papers // parents.count), size=len(readers)) * parents.count + mates
+    return pl.DataFrame({"reader": readers, "paper": _ids(read)}).filter(read < papers)
+
+
+def write_synthetic(files, papers, out, seed=0, readings=None):
     parents = Parents(files, seed)
+    if readings:
+        _readings(parents, papers, np.random.default_rng(seed)).write_csv(readings)
     with Path(out).open("wb") as file:
         for block in generate(parents, papers, seed):
             block.write_ndjson(file)
@@ -172,5 +185,6 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path, help="real papers files")
     parser.add_argument("--papers", type=int, required=True, help="how many records to write")
     parser.add_argument("--out", type=Path, required=True, help="the synthetic papers file, not compressed")
+    parser.add_argument("--readings", type=Path, help="a CSV file, for synthetic readers' histories")
     parser.add_argument("--seed", type=int, default=0)
     write_synthetic(**vars(parser.parse_args()))

@@ -58,7 +58,8 @@ class ReleaseWriter:
             return rankers.lists(ranker, np.ones(len(self._rows), np.bool_), self._rows)
 
         for number, pool in enumerate(self._pools):
-            log.info("Ranking %s papers by %s", f"{pool.hosts.sum():,}", pool.ranker)
+            users = f" for {', '.join(dict.fromkeys(site.name for site, _ in pool.users))}" * (len(self.sites) > 1)
+            log.info("Ranking %s papers by %s%s", f"{pool.hosts.sum():,}", pool.ranker, users)
             whole, table = pool.targets.all(), f"lists-{number}"
             lists = (
                 among_all(pool.ranker) if whole else rankers.lists(pool.ranker, pool.targets, self._rows[pool.hosts])

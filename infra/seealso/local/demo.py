@@ -50,7 +50,7 @@ def running_demo(given: Settings, folder: Path, *, port: int = 0, simulate: bool
         for line in build(BuildRequest(settings, folder, out, public_assets(), api=True, force=True)).lines:
             log.info("%s", line)
         report = f"{stack.address}/api/report/{_simulated_report(out)}/index.html" if simulate else None
-        log.info("Publishing to the local S3, which is slow for a large catalogue")
+        log.info("Publishing to the local S3")
         stack.publish(out)
         papers = load_catalogue(out / "state").papers
         for look, (site, title) in enumerate(TITLES.items()):

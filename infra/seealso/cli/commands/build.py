@@ -11,7 +11,7 @@ from seealso.cli.options import as_names
 log = logging.getLogger(__name__)
 
 
-@click.command("build")
+@click.command("build", short_help="Make a release from files or repositories.")
 @click.argument("sources", nargs=-1)
 @click.option("--out", required=True, metavar="DIR", help="A folder, or an s3:// address, for the release and state.")
 @click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")

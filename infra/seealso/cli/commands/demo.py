@@ -7,7 +7,7 @@ import click
 from seealso.cli.options import as_names
 
 
-@click.command("demo")
+@click.command("demo", short_help="Run the whole service on this machine, with no AWS account.")
 @click.argument("sources", nargs=-1)
 @click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")
 @click.option("--readings", metavar="FILE", help="Loans or a usage log, as CSV or xlsx.")

@@ -8,7 +8,7 @@ import click
 log = logging.getLogger(__name__)
 
 
-@click.command("deploy")
+@click.command("deploy", short_help="Make or update the service on AWS.")
 @click.option("--settings-only", is_flag=True, help="Leave the stack as it is: upload the settings, and build.")
 @click.option("--no-wait", is_flag=True, help="Start the build, and return at once.")
 @click.option("--force", is_flag=True, help="Go live even if the catalogue shrank sharply.")

@@ -3,7 +3,7 @@
 import click
 
 
-@click.command("doctor")
+@click.command("doctor", short_help="Check a deployment and its pages, and say what to fix.")
 @click.argument("pages", metavar="[PAGE]...", nargs=-1)
 @click.option("--address", metavar="URL", help="Check the service here, such as a static host, and leave AWS alone.")
 @click.option(

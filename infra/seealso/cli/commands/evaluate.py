@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from seealso.settings.project import Settings
 
 
-@click.command("evaluate")
+@click.command("evaluate", short_help="Compare rankers on your own papers.")
 @click.argument("sources", nargs=-1)
 @click.option("--readings", metavar="FILE", help="Loans or a usage log, as CSV or xlsx.")
 @click.option(

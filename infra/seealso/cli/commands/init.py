@@ -7,7 +7,7 @@ import click
 log = logging.getLogger(__name__)
 
 
-@click.command("init")
+@click.command("init", short_help="Write a first seealso.toml.")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--origin", "origins", metavar="URL", multiple=True, help="Where the site's item pages are.")
 @click.option("--email", default="", metavar="ADDRESS", help="Who gets the alarms.")

@@ -9,7 +9,7 @@ import click
 log = logging.getLogger(__name__)
 
 
-@click.command("inspect")
+@click.command("inspect", short_help="Print a source's records as they were understood.")
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")
 def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:

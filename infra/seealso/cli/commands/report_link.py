@@ -11,7 +11,7 @@ from seealso.errors import UserError
 log = logging.getLogger(__name__)
 
 
-@click.group("report-link")
+@click.group("report-link", short_help="Manage private links to reports.")
 def command() -> None:
     """Give a manager a private link to their report, or take it back."""
 
