@@ -8,9 +8,11 @@ from scipy import sparse
 
 from seealso.compute.arrays import NONE
 from seealso.compute.blocks import stacked
+from seealso.compute.memory import scratch
 from seealso.compute.postings import Postings
-from seealso.compute.selection import distinct, keep_best, top
-from seealso.compute.sparse import cells, dots, trimmed
+from seealso.compute.products import cells, dots, product
+from seealso.compute.selection import distinct, keep_best, top, tour
+from seealso.compute.sparse import trimmed
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +52,36 @@ def test_dots_and_cells_match_dense_products(matrix):
     assert cells(products.tocsr(), candidates) == pytest.approx(expected, abs=1e-5)
 
 
+def test_dots_tell_apart_columns_with_the_same_low_bits():
+    wide = sparse.csr_matrix(([2.0, 3.0, 5.0], ([0, 1, 2], [0, 1 << 20, 0])), (3, 1 << 21), dtype=np.float32)
+    assert dots(wide[:1], wide, np.array([[1, 2, NONE]], np.int32)).tolist() == [[0, 10, 0]]
+
+
+@given(st.integers(0, 1000), st.floats(0, 0.5))
+def test_a_product_is_scipys_cell_for_cell(seed, density):
+    block, matrix = (sparse.random(*shape, density, "csr", np.float32, seed) for shape in ((9, 20), (20, 30)))
+    ours, theirs = product(block, matrix), block @ matrix
+    for part in ("indptr", "indices", "data"):
+        assert getattr(ours, part) == pytest.approx(getattr(theirs, part))
+
+
+def test_a_stored_nought_does_not_repeat_a_cell_of_a_product():
+    block = sparse.csr_matrix(([0.0, 2.0], [0, 1], [0, 2]), dtype=np.float32)
+    assert product(block, sparse.csr_matrix([[1], [3]], dtype=np.float32)).data.tolist() == [6]
+
+
+def test_kernels_leave_their_working_memory_clear(matrix):
+    candidates = np.random.default_rng(0).integers(-1, 200, (300, 15)).astype(np.int32)
+    dots(matrix, matrix, candidates), cells(matrix, candidates), product(matrix, matrix.T.tocsr())
+    Postings(matrix, np.ones(300, bool), budget=100).search(matrix, 3)
+    assert not scratch(10_000, np.uint8).any()
+
+
+def test_a_tour_follows_neighbours_among_its_rows_and_meets_each_once():
+    rows, neighbours = np.array([1, 3, 4, 6], np.int32), np.array([[0, 6], [NONE, NONE], [1, 3], [1, 4]], np.int32)
+    assert rows[tour(neighbours, rows, 7)].tolist() == [1, 6, 4, 3]
+
+
 def test_trimming_keeps_the_largest_cells(matrix):
     assert (np.sort(trimmed(matrix, 4).toarray())[:, -4:] == np.sort(matrix.toarray())[:, -4:]).all()
     assert np.diff(trimmed(matrix, 4).indptr).max() == 4
@@ -82,6 +114,17 @@ def test_a_search_past_its_budget_reads_the_heaviest_postings():
     assert set(found[0]) == set(np.argsort(weights)[-10:])
 
 
-def test_blocks_come_back_in_order():
+def test_a_search_among_very_many_papers_finds_the_best_for_each_query_in_turn():
+    random, papers = np.random.default_rng(0), 300_000
+    weights, columns = random.uniform(0.01, 0.5, papers).astype(np.float32), np.arange(papers) % 3
+    best = random.choice(papers // 3, (3, 10), replace=False) * 3 + np.arange(3)[:, None]
+    weights[best] = random.uniform(0.6, 1, best.shape)
+    matrix = sparse.csr_matrix((weights, (np.arange(papers), columns)))
+    found = Postings(matrix, np.ones(papers, bool), budget=10**9).search(matrix[:3], 10)
+    assert np.sort(found).tolist() == np.sort(best).tolist()
+
+
+@pytest.mark.parametrize("order", [None, np.random.default_rng(0).permutation(1000)])
+def test_blocks_come_back_in_the_order_of_their_rows(order):
     rows = np.arange(1000)
-    assert stacked("test", lambda block: (block * 2,), rows, 7)[0].tolist() == (rows * 2).tolist()
+    assert stacked("test", lambda block: (block * 2,), rows, 7, order)[0].tolist() == (rows * 2).tolist()

@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from seealso.blend.scored import STRONG, Scored
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import split, stacked
-from seealso.compute.selection import best_first, distinct, top
+from seealso.compute.selection import best_first, distinct, top, tour
 from seealso.compute.sparse import from_lists, shares, trimmed, unit_rows
 from seealso.signals.corpus import Corpus
 from seealso.signals.embeddings import Embeddings
@@ -116,7 +116,8 @@ class Content:
 
     def _search(self, targets: Mask, rows: Ints) -> "Nearest":
         proposers = {name: signal.proposer(targets) for name, signal in self.signals.items()}
-        return Nearest(rows, Scored(*stacked("neighbours", partial(self._block, proposers), rows, 2048)))
+        size = 2048 if len(rows) < 400_000 else 4096  # Each block decodes every cluster of vectors that it visits.
+        return Nearest(rows, Scored(*stacked("neighbours", partial(self._block, proposers), rows, size)))
 
     def _block(self, proposers: dict[str, Proposer], rows: Ints) -> tuple[Ints, Floats, Mask]:
         proposed = [propose(rows, PROPOSALS[name]) for name, propose in proposers.items()]
@@ -133,6 +134,10 @@ class Nearest:
 
     rows: Ints
     scored: Scored
+
+    def tour(self, rows: Ints, papers: int) -> Ints:
+        """An order in which each row has much the same candidates as the last, and so finds them in cache."""
+        return tour(self.scored.candidates[np.searchsorted(self.rows, rows), :_STEPS], rows, papers)
 
     def of(self, rows: Ints) -> Scored:
         places = np.searchsorted(self.rows, rows)

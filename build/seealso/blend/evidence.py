@@ -12,8 +12,9 @@ from scipy.sparse import csr_matrix
 from seealso.blend.content import Content, Features, Nearest
 from seealso.blend.scored import STRONG
 from seealso.compute.arrays import Floats, Ints, Mask
+from seealso.compute.products import cells, product
 from seealso.compute.selection import distinct
-from seealso.compute.sparse import cells, heaviest, trimmed
+from seealso.compute.sparse import heaviest, trimmed
 from seealso.signals.interface import LinkSource
 
 _PROPOSALS = {"link": 100, "link-link": 80, "near-link": 100, "link-near": 20, "near-link-link": 40, "author-link": 30}
@@ -33,15 +34,14 @@ class Pairs:
 def circle_bonus(content: Content, rows: Ints, candidates: Ints) -> Floats:
     """Papers with the same neighbours belong together, even where their own words differ."""
     circles, members = content.circles
-    shared = np.sqrt(cells(circles[rows] @ members, candidates))
+    shared = np.sqrt(cells(product(circles[rows], members), candidates))
     bonus: Floats = _CIRCLE_WEIGHT * shared * content.fullness[rows, None] * content.fullness[candidates]
     return bonus
 
 
 class Evidence:
-    def __init__(self, content: Content, sources: Mapping[str, LinkSource]) -> None:
-        self.content = content
-        self._graphs = {name: _Graph(content, source) for name, source in sources.items()}
+    def __init__(self, content: Content, graphs: Mapping[str, "Graph"]) -> None:
+        self.content, self._graphs = content, graphs
 
     def pairs(self, nearest: Nearest, targets: Mask, rows: Ints) -> Pairs:
         walks = {name: graph.walks(rows) for name, graph in self._graphs.items()}
@@ -68,7 +68,9 @@ class Evidence:
         return Pairs(candidates, features, strong)
 
 
-class _Graph:
+class Graph:
+    """One source of links, prepared for walking."""
+
     def __init__(self, content: Content, source: LinkSource) -> None:
         self.signal, self._measures = source.signal, source.measures
         self._counts = {name: np.log1p(counts) for name, counts in source.counts.items()}
@@ -86,21 +88,21 @@ class _Graph:
         return np.where(targets[found], found, rows[:, None])
 
     def walks(self, rows: Ints) -> dict[str, csr_matrix]:
-        linked, near_linked = self._walked[rows], self._near[rows] @ self._walked
+        linked, near_linked = self._walked[rows], product(self._near[rows], self._walked)
         return {
             "link": self._links[rows],
-            "link-link": linked @ self._walked,
+            "link-link": product(linked, self._walked),
             "near-link": near_linked,
-            "author-link": self._by_authors[rows] @ self._walked,
-            "link-near": linked @ self._near,
-            "near-link-link": trimmed(near_linked, _HALFWAY) @ self._walked,
+            "author-link": product(self._by_authors[rows], self._walked),
+            "link-near": product(linked, self._near),
+            "near-link-link": product(trimmed(near_linked, _HALFWAY), self._walked),
         }
 
     def features(self, rows: Ints, candidates: Ints, walks: dict[str, csr_matrix]) -> Features:
         measured = {kind: cells(walk, candidates) for kind, walk in walks.items()}
         measured |= {kind: measure(rows, candidates) for kind, measure in self._measures.items()}
         near = self._near[rows]
-        measured |= {f"near-{kind}": cells(near @ arrows, candidates) for kind, arrows in self._arrows.items()}
+        measured |= {f"near-{kind}": cells(product(near, arrows), candidates) for kind, arrows in self._arrows.items()}
         features = {kind: np.log1p(200 * values) for kind, values in measured.items()}
         features |= {f"{kind}, relative": _relative(values) for kind, values in measured.items()}
         for kind, counts in self._counts.items():

@@ -2,22 +2,20 @@
 
 import logging
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from seealso.blend.content import Content
 from seealso.blend.evidence import Evidence, Pairs
 from seealso.blend.lessons import Lesson, citation_lessons, reading_lessons
 from seealso.blend.model import Model, table
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import in_blocks, split
+from seealso.compute.products import cells
 from seealso.compute.selection import top
-from seealso.compute.sparse import cells
-from seealso.signals.interface import LinkSource
 from seealso.signals.links import Links
 
 log = logging.getLogger(__name__)
@@ -71,10 +69,10 @@ class _Examples:
 
 
 def learn(
-    content: Content, links: Links, sources: Callable[[Links], Mapping[str, LinkSource]], targets: Mask
+    links: Links, given: Collection[str], evidence_from: Callable[[Links], Evidence], targets: Mask
 ) -> tuple[Learned | None, str]:
-    """The learned blend if it earns its place, and a line that says how it was decided."""
-    given, outcome = sources(links), "fixed weights: too few citations and readings to learn from"
+    """The learned blend if it earns its place, and a line that says how it was decided. `given` names the links."""
+    outcome = "fixed weights: too few citations and readings to learn from"
     teachers = (("readings", "coreading", reading_lessons), ("citations", "citations", citation_lessons))
     for teacher, source, lessons in teachers:
         size = (
@@ -85,7 +83,7 @@ def learn(
         if source not in given or size < FEWEST_LINKS:
             continue
         log.info("Learning the blend from %s", teacher)
-        names, examples = _gather(content, lessons(links, np.random.default_rng(0)), sources, targets, teacher)
+        names, examples = _gather(lessons(links, np.random.default_rng(0)), evidence_from, targets, teacher)
         if sum(int(part.linked.sum()) for part in examples) < FEWEST_LINKS:
             continue
         with threadpool_limits(1):  # So that the model does not depend on the number of cores.
@@ -105,20 +103,16 @@ def learn(
 
 
 def _gather(
-    content: Content,
-    lessons: Iterable[Lesson],
-    sources: Callable[[Links], Mapping[str, LinkSource]],
-    targets: Mask,
-    teacher: str,
+    lessons: Iterable[Lesson], evidence_from: Callable[[Links], Evidence], targets: Mask, teacher: str
 ) -> tuple[list[str], list[_Examples]]:
     names: list[str] = []
     examples: list[_Examples] = []
     asked = 0
     for lesson in lessons:
-        evidence = Evidence(content, sources(lesson.links))
+        evidence = evidence_from(lesson.links)
         names = names or [
             name
-            for name in evidence.pairs(content.everywhere, targets, lesson.rows[:1]).features
+            for name in evidence.pairs(evidence.content.everywhere, targets, lesson.rows[:1]).features
             if teacher == "readings" or name not in (_DIRECT, f"{_DIRECT}, relative", "fixed")
         ]
         examples += in_blocks("lessons", partial(_examples, evidence, lesson, targets, names), split(lesson.rows, 256))

@@ -36,8 +36,8 @@ class ListMaker:
     boosts: Floats  # By paper.
     subjectless: Mask  # By paper.
 
-    def lists(self, rows: Ints) -> Lists:
-        return Lists(rows, self.reasons.phrases.spelt, *stacked("lists", self._block, rows, 512))
+    def lists(self, rows: Ints, order: Ints | None) -> Lists:
+        return Lists(rows, self.reasons.phrases.spelt, *stacked("lists", self._block, rows, 512, order))
 
     def _block(self, rows: Ints) -> tuple[Any, ...]:
         """The arrays of `Lists`, in its order."""

@@ -9,6 +9,7 @@ _HIDDEN = (64, 32)
 _BATCH = 1024
 _UNLINKED_PER_LINK = 4
 _STEPS = 4000
+_ROWS_AT_ONCE = 16  # Of papers with their candidates, so that each layer stays in cache.
 _MOST_PASSES = 6
 _LINKS_FOR_A_NETWORK = 6000  # With this many examples of links, the network and the linear model have equal say.
 
@@ -47,7 +48,10 @@ class Model:
     def odds(self, features: Features, cells: Mask) -> Floats:
         """For the given cells; nought elsewhere."""
         odds = np.zeros(cells.shape, np.float32)
-        odds[cells] = self.odds_of(table(features, self.names, cells))
+        for start in range(0, len(cells), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            some = {name: features[name][rows] for name in self.names}
+            odds[rows][cells[rows]] = self.odds_of(table(some, self.names, cells[rows]))
         return odds
 
     def odds_of(self, examples: Floats) -> Floats:

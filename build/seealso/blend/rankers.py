@@ -7,7 +7,7 @@ import numpy as np
 
 from seealso.blend import hygiene
 from seealso.blend.content import PROPOSALS, Content
-from seealso.blend.evidence import Evidence
+from seealso.blend.evidence import Evidence, Graph
 from seealso.blend.learning import Learned, fair_to_recent_work, learn
 from seealso.blend.lists import ListMaker, Lists
 from seealso.blend.reasons import Reasons
@@ -19,6 +19,7 @@ from seealso.ranking.lists import FIELD_FILTER
 from seealso.release.manifest import DEFAULT_RANKER
 from seealso.settings.ranking import BM25, RankingSettings, parse_ranker
 from seealso.signals.corpus import Corpus
+from seealso.signals.links import Links
 from seealso.signals.registry import Signals
 
 _TYPE_BOOSTS = {"slides": 0.5}
@@ -34,6 +35,7 @@ class Rankers:
         self._parts = {name: _signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
         self._phrases = SharedPhrases(corpus)
+        self._graphs: dict[str, Graph] = {}  # Of the sources with no link hidden.
         if any(len(parts) > 1 for parts in self._parts.values()):
             by_content = {name: self._signals.named(name) for name in PROPOSALS if name in settings.signals}
             self._content = Content(corpus, by_content, self._listable)
@@ -43,7 +45,8 @@ class Rankers:
         scorer = self._scorer(self._parts[name], targets & self._listable, rows)
         reasons = Reasons(self._phrases, self._signals.reasons(self._parts[name]))
         boosts = self._boosts if parse_ranker(name).type_boost else np.ones_like(self._boosts)
-        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless).lists(rows)
+        order = scorer.nearest.tour(rows, len(targets)) if isinstance(scorer, ByEvidence) else None
+        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless).lists(rows, order)
 
     def _scorer(self, parts: tuple[str, ...], targets: Mask, rows: Ints) -> Scorer:
         if len(parts) == 1:
@@ -54,17 +57,23 @@ class Rankers:
         if not self._signals.link_sources(self._signals.links):
             return ByContent(self._content, nearest)
         learned = self._learned  # First, so that its lessons are out of memory before the whole evidence is in.
-        return ByEvidence(self._evidence, nearest, targets, learned)
+        return ByEvidence(self._evidence_from(self._signals.links), nearest, targets, learned)
 
-    @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self._content, self._signals.link_sources(self._signals.links))
+    def _evidence_from(self, links: Links) -> Evidence:
+        """A lesson hides links of one kind, so the graph of the other kind is made only once."""
+        whole, graphs = self._signals.link_sources(self._signals.links), {}
+        for name, source in self._signals.link_sources(links).items():
+            if source is whole[name] and name not in self._graphs:
+                self._graphs[name] = Graph(self._content, source)
+            graphs[name] = self._graphs[name] if source is whole[name] else Graph(self._content, source)
+        return Evidence(self._content, graphs)
 
     @cached_property
     def _learned(self) -> Learned | None:
-        learned, outcome = learn(self._content, self._signals.links, self._signals.link_sources, self._listable)
+        links = self._signals.links
+        learned, outcome = learn(links, self._signals.link_sources(links), self._evidence_from, self._listable)
         self.notes.append(f"blend    {outcome}")
-        return learned and fair_to_recent_work(learned, self._evidence, self._listable)
+        return learned and fair_to_recent_work(learned, self._evidence_from(links), self._listable)
 
 
 def _signals_of(name: str, settings: RankingSettings) -> tuple[str, ...]:

@@ -6,8 +6,9 @@ from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import NONE, Ints
 from seealso.compute.blocks import in_blocks, split
+from seealso.compute.products import cells, dots
 from seealso.compute.selection import top
-from seealso.compute.sparse import cells, dots, from_lists, heaviest, holders, refilled
+from seealso.compute.sparse import from_lists, heaviest, holders, refilled
 from seealso.release.neighbourhood import MOST_PHRASES
 from seealso.signals.corpus import Corpus
 from seealso.text.words import STOP

@@ -72,15 +72,16 @@ def _run(job: _Job, block: object) -> object:
     return job.work(block)
 
 
-def stacked(label: str, work: Callable[[Ints], tuple[Any, ...]], rows: Ints, size: int = 1024) -> tuple[Any, ...]:
-    """Run `work` on blocks of rows, and join each of the arrays that it returns."""
+def stacked(
+    label: str, work: Callable[[Ints], tuple[Any, ...]], rows: Ints, size: int = 1024, order: Ints | None = None
+) -> tuple[Any, ...]:
+    """Run `work` on blocks of rows, and join each of the arrays that it returns. `order` lists places in `rows`."""
     joined: list[Any] = []
-    start = 0
-    for arrays in in_blocks(label, work, split(rows, size)):
+    blocks = split(np.arange(len(rows)) if order is None else order, size)
+    for arrays, places in zip(in_blocks(label, work, [rows[places] for places in blocks]), blocks, strict=True):
         joined = joined or [np.empty((len(rows), *array.shape[1:]), array.dtype) for array in arrays]
         for whole, array in zip(joined, arrays, strict=True):
-            whole[start : start + len(array)] = array
-        start += len(arrays[0])
+            whole[places] = array
     return tuple(joined)
 
 

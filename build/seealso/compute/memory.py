@@ -1,8 +1,31 @@
-"""Return freed memory to the system."""
+"""Working memory for kernels, and returning freed memory to the system."""
 
 import ctypes
 import gc
 import sys
+import threading
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_HUGE_PAGE = 1 << 21
+_LEAST_MAPPED = 1 << 25  # From this size glibc gives fresh pages, which cost nothing until they are used.
+_threads = threading.local()
+
+
+def scratch(size: int, kind: DTypeLike) -> NDArray[Any]:
+    """This thread's noughts, which a kernel must leave as noughts.
+
+    Clearing a row of millions of cells for each block would take longer than the block. NumPy asks the system for huge
+    pages, as numba does not, and on those reading at random is twice as quick.
+    """
+    needed = size * np.dtype(kind).itemsize
+    if not hasattr(_threads, "noughts") or len(_threads.noughts) < needed:
+        whole = np.zeros(max(needed + _HUGE_PAGE, _LEAST_MAPPED), np.uint8)
+        _threads.noughts = whole[-whole.ctypes.data % _HUGE_PAGE :]
+    noughts: NDArray[Any] = _threads.noughts[:needed].view(kind)
+    return noughts
 
 
 def give_back_memory() -> None:

@@ -9,6 +9,8 @@ from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.kernel import kernel
+from seealso.compute.memory import scratch
+from seealso.compute.prefetch import prefetch
 from seealso.compute.selection import keep_best
 from seealso.compute.sparse import Parts, parts
 
@@ -17,6 +19,7 @@ Index = tuple[Ints, Ints, Ints, Floats]  # Each column's start, the rows, their 
 _LEVELS = 256
 _GROUP_BITS = 5
 _GROUP = 1 << _GROUP_BITS  # Totals in one cache line.
+_MANY_GROUPS = 8192
 _LARGEST_TOTAL = 60_000
 _POWER = 10  # A term's claim on the budget is its weight to this power: whole lists of the heaviest serve best.
 
@@ -25,27 +28,29 @@ class Postings:
     """For each column, the target rows that have it, heaviest first."""
 
     def __init__(self, matrix: csr_matrix, targets: Mask, budget: int) -> None:
-        self._papers = matrix.shape[0]
+        self._groups = matrix.shape[0] // _GROUP + 1
         self._budget = budget
-        self._index = _invert(parts(matrix), targets, matrix.shape[1])
+        width, size = matrix.shape[1], np.diff(matrix.indptr)[targets].sum()
+        starts, peaks = np.zeros(width + 1, np.int32), np.full(width, 1e-30, np.float32)
+        self._index = starts, np.empty(size, np.uint32), np.empty(size, np.uint8), peaks
+        _invert(parts(matrix), targets, self._index)
 
     def search(self, queries: csr_matrix, count: int) -> Ints:
         """The likely best rows for each query, in no order, from about `budget` postings."""
-        return _search(parts(queries), self._index, self._papers, self._budget, count)
+        return _search(parts(queries), self._index, scratch(self._groups * _GROUP, np.uint16), self._budget, count)
 
 
 @kernel
-def _invert(matrix: Parts, targets: Mask, width: int) -> Index:
+def _invert(matrix: Parts, targets: Mask, index: Index) -> None:
     starts, columns, values = matrix
-    column_starts = np.zeros(width + 1, np.int32)
-    peaks = np.full(width, 1e-30, np.float32)
+    column_starts, rows, weights, peaks = index
+    width = len(peaks)
     for row in range(len(targets)):
         for at in range(starts[row], starts[row + 1] if targets[row] else 0):
             column_starts[columns[at] + 1] += 1
             peaks[columns[at]] = max(peaks[columns[at]], values[at])
     for column in range(width):
         column_starts[column + 1] += column_starts[column]
-    rows, weights = np.empty(column_starts[-1], np.uint32), np.empty(column_starts[-1], np.uint8)
     free = column_starts.copy()
     for row in range(len(targets)):
         for at in range(starts[row], starts[row + 1] if targets[row] else 0):
@@ -73,7 +78,6 @@ def _invert(matrix: Parts, targets: Mask, width: int) -> Index:
             level = _LEVELS - 1 - int(spare_weights[at])
             rows[start + places[level]], weights[start + places[level]] = spare_rows[at], spare_weights[at]
             places[level] += 1
-    return column_starts, rows, weights, peaks
 
 
 @kernel
@@ -95,12 +99,24 @@ def _reach(starts: Ints, columns: Ints, claims: Floats, budget: int) -> float:
 
 
 @kernel
-def _search(queries: Parts, index: Index, papers: int, budget: int, count: int) -> Ints:
+def _least_of_the_best(highest: Ints, count: int) -> int:
+    """A total that `count` groups reach, or 1: the least of the maxima of that many stretches."""
+    least, size = _LARGEST_TOTAL, len(highest) // count
+    for stretch in range(count):
+        most = np.uint16(1)
+        for group in range(np.uint32(stretch * size), np.uint32((stretch + 1) * size)):
+            most = max(most, highest[group])
+        least = min(least, int(most))
+    return least
+
+
+@kernel
+def _search(queries: Parts, index: Index, totals: Ints, budget: int, count: int) -> Ints:
     query_starts, query_columns, query_values = queries
     starts, rows, weights, peaks = index
     best = np.full((len(query_starts) - 1, count), NONE, np.int32)
-    groups = papers // _GROUP + 1
-    totals, highest = np.zeros(groups * _GROUP, np.uint16), np.zeros(groups, np.uint16)
+    groups = len(totals) // _GROUP
+    highest = np.zeros(groups, np.uint16)
     items, scores = np.empty(groups + 1, np.int32), np.empty(groups + 1, np.float32)
     found, found_scores = np.empty(count * _GROUP + 1, np.int32), np.empty(count * _GROUP + 1, np.float32)
     for query in range(len(best)):
@@ -110,6 +126,9 @@ def _search(queries: Parts, index: Index, papers: int, budget: int, count: int) 
         reach, most = _reach(starts, columns, claims, budget), 1e-30
         for at in range(len(columns)):
             most += values[at] * peaks[columns[at]]
+        for column in columns:
+            prefetch(rows, starts[column], starts[column] + _GROUP)
+            prefetch(weights, starts[column], starts[column] + _GROUP)
         for at in range(len(columns)):
             start, column = starts[columns[at]], columns[at]
             end = start + int(min(starts[column + 1] - start, reach * claims[at] + _GROUP))
@@ -121,10 +140,10 @@ def _search(queries: Parts, index: Index, papers: int, budget: int, count: int) 
                 highest[row >> np.uint32(_GROUP_BITS)] = max(highest[row >> np.uint32(_GROUP_BITS)], total)
 
         # The best rows all lie in the groups with the best highest totals, so only those are searched.
-        size = np.uint32(0)
+        size, least = np.uint32(0), _least_of_the_best(highest, count) if groups >= _MANY_GROUPS else 1
         for group in range(groups):
             items[size], scores[size] = group, highest[group]
-            size += np.uint32(highest[group] > 0)
+            size += np.uint32(highest[group] >= least)
         touched = int(np.int64(size))
         kept = keep_best(items, scores, touched, count)
         floor = scores[:kept].min() if kept == count else np.float32(1)
@@ -135,7 +154,7 @@ def _search(queries: Parts, index: Index, papers: int, budget: int, count: int) 
                 size += np.uint32(totals[row] >= floor)
         for at in range(keep_best(found, found_scores, int(np.int64(size)), count)):
             best[query, at] = found[at]
-        if touched > kept:
+        if touched > kept or least > 1:
             totals[:] = 0
         else:
             for group in items[:kept]:

@@ -64,6 +64,25 @@ def distinct(candidates: Ints, rows: Ints, papers: int) -> Ints:
     return result[:, :widest].copy()
 
 
+@kernel
+def tour(neighbours: Ints, rows: Ints, papers: int) -> Ints:
+    """Every place in `rows` once, going on from each to its first neighbour not yet met, while there is one."""
+    place_of = np.full(papers + 1, NONE, np.int32)  # NONE reads the last cell.
+    for place in range(len(rows)):
+        place_of[rows[place]] = place
+    met, order, size = np.zeros(len(rows), np.bool_), np.empty(len(rows), np.int32), 0
+    for start in range(len(rows)):
+        place = start
+        while not met[place]:
+            met[place], order[size] = True, place
+            size += 1
+            for neighbour in neighbours[place]:
+                if place_of[neighbour] != NONE and not met[place_of[neighbour]]:
+                    place = place_of[neighbour]
+                    break
+    return order
+
+
 def best_first(candidates: Ints, scores: Floats, count: int) -> tuple[Ints, Ints]:
     """The `count` best candidates of each row that score above nought, and the columns they came from."""
     columns = np.argsort(-np.where(candidates == NONE, 0, scores), axis=1, kind="stable")[:, :count]

@@ -1,4 +1,4 @@
-"""Sparse matrices with a row for each paper: look-ups, dot products and trimming."""
+"""Sparse matrices with a row for each paper: making, scaling and trimming."""
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -84,19 +84,6 @@ def trimmed(matrix: csr_matrix, count: int) -> csr_matrix:
     return csr_matrix((*_trimmed(parts(matrix), starts, int(sizes.max())), starts), matrix.shape)
 
 
-def cells(block: csr_matrix, candidates: Ints) -> Floats:
-    """`block[n, candidates[n]]` for each row n."""
-    return _cells(parts(block), candidates, block.shape[1])
-
-
-def dots(block: csr_matrix, matrix: csr_matrix, candidates: Ints, *, as_ones: bool = False) -> Floats:
-    """The dot product of each row of `block` with the rows of `matrix` that are its candidates.
-
-    `as_ones` takes every cell of `matrix` to be 1, with no copy of it.
-    """
-    return _dots(parts(block), parts(matrix), candidates, block.shape[1], as_ones)
-
-
 @kernel
 def _heaviest(matrix: Parts, allowed: Mask, count: int) -> tuple[Ints, Floats]:
     starts, columns, values = matrix
@@ -126,41 +113,3 @@ def _trimmed(matrix: Parts, kept_starts: Ints, longest: int) -> tuple[Floats, In
         for at in range(keep_best(items, scores, int(size), int(kept_starts[row + 1] - kept_starts[row]))):
             kept_columns[kept_starts[row] + at], kept_values[kept_starts[row] + at] = items[at], scores[at]
     return kept_values, kept_columns
-
-
-@kernel
-def _cells(block: Parts, candidates: Ints, width: int) -> Floats:
-    starts, columns, values = block
-    found = np.zeros(candidates.shape, np.float32)
-    dense = np.zeros(width + 1, np.float32)  # NONE reads the last cell, which stays nought.
-    for row in range(len(candidates)):
-        for at in range(starts[row], starts[row + 1]):
-            dense[columns[at]] = values[at]
-        for place in range(candidates.shape[1]):
-            found[row, place] = dense[candidates[row, place]]
-        for at in range(starts[row], starts[row + 1]):
-            dense[columns[at]] = 0
-    return found
-
-
-@kernel
-def _dots(block: Parts, matrix: Parts, candidates: Ints, width: int, as_ones: bool) -> Floats:
-    block_starts, block_columns, block_values = block
-    starts, columns, values = matrix
-    products = np.zeros(candidates.shape, np.float32)
-    dense = np.zeros(width, np.float32)
-    for row in range(len(candidates)):
-        if block_starts[row] == block_starts[row + 1]:
-            continue
-        for at in range(block_starts[row], block_starts[row + 1]):
-            dense[block_columns[at]] = block_values[at]
-        for place in range(candidates.shape[1]):
-            other = candidates[row, place]
-            if other != NONE:
-                total = np.float32(0)
-                for cell in range(np.uint32(starts[other]), np.uint32(starts[other + 1])):
-                    total += dense[columns[cell]] * (np.float32(1) if as_ones else values[cell])
-                products[row, place] = total
-        for at in range(block_starts[row], block_starts[row + 1]):
-            dense[block_columns[at]] = 0
-    return products

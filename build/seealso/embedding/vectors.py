@@ -10,6 +10,7 @@ from scipy.sparse import csr_matrix
 from seealso.compute.arrays import NONE, Floats, Ints, Mask, unit_vectors
 from seealso.compute.blocks import stacked
 from seealso.compute.kernel import kernel
+from seealso.compute.prefetch import AHEAD, prefetch
 
 _ROWS_AT_ONCE = 4096
 
@@ -25,8 +26,7 @@ class Vectors:
         return Vectors(*stacked("vectors", partial(_encoded, block), np.arange(count), _ROWS_AT_ONCE))
 
     def __getitem__(self, rows: Ints | slice) -> Floats:
-        decoded: Floats = self.codes[rows] * self.scales[rows, None]
-        return decoded
+        return _decoded(self.codes[rows], self.scales[rows])
 
     @property
     def known(self) -> Mask:
@@ -54,15 +54,31 @@ def _encoded(block: Callable[[Ints], Floats], rows: Ints) -> tuple[Ints, Floats]
 
 
 @kernel
+def _decoded(codes: Ints, scales: Floats) -> Floats:
+    vectors = np.empty(codes.shape, np.float32)
+    for row in range(len(codes)):
+        scale = scales[row]
+        for at in range(codes.shape[1]):
+            vectors[row, at] = np.float32(codes[row, at]) * scale
+    return vectors
+
+
+@kernel
 def _cosines(queries: Floats, codes: Ints, scales: Floats, candidates: Ints) -> Floats:
-    products = np.zeros(candidates.shape, np.float32)
+    products, width = np.zeros(candidates.shape, np.float32), codes.shape[1]
+    places = np.empty(candidates.shape[1] + 1, np.int64)
     for row in range(len(candidates)):
-        query = queries[row]
-        for place in range(candidates.shape[1]):
-            if candidates[row, place] != NONE:
-                other = codes[candidates[row, place]]
-                total = np.float32(0)
-                for at in range(len(query)):
-                    total += query[at] * np.float32(other[at])
-                products[row, place] = total * scales[candidates[row, place]]
+        query, others, size = queries[row], candidates[row], 0
+        if not query.any():
+            continue
+        for place in range(len(others)):
+            places[size] = place
+            size += (others[place] != NONE) & (scales[others[place]] > 0)
+        for turn in range(size):
+            coming = others[places[min(turn + 2 * AHEAD, size - 1)]]
+            prefetch(codes, coming * width, (coming + 1) * width)
+            other, total = others[places[turn]], np.float32(0)
+            for at in range(width):
+                total += query[at] * np.float32(codes[other, at])
+            products[row, places[turn]] = total * scales[other]
     return products

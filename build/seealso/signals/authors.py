@@ -34,14 +34,15 @@ def name_parts(name: str) -> tuple[str, str]:
 
 def people(papers: Sequence[Paper]) -> csr_matrix:
     """Papers by people. An initial stands for each full name that it could be, in equal parts."""
-    names = {name: name_parts(name) for name in {name for paper in papers for name in paper.authors[:_MOST_AUTHORS]}}
+    written = dict.fromkeys(name for paper in papers for name in paper.authors[:_MOST_AUTHORS])
+    names = {name: name_parts(name) for name in written}
     full: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-    for family, given in sorted(set(names.values())):
+    for family, given in dict.fromkeys(names.values()):
         if len(given) > 1:
             full[family, given[0]].append((family, given))
     numbers: dict[tuple[str, str], int] = {}
     meanings: dict[str, list[int]] = {}
-    for name, (family, given) in sorted(names.items()):
+    for name, (family, given) in names.items():
         could_be = full.get((family, given), []) if len(given) == 1 else []
         if not 0 < len(could_be) <= 3:
             could_be = [(family, given)] if given or (family and family not in _NOBODY) else []

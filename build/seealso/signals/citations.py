@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack, identity
 
 from seealso.compute.arrays import Floats, Ints
-from seealso.compute.sparse import cells, dots, row_sums, scaled, trimmed, unit_rows
+from seealso.compute.products import cells, dots
+from seealso.compute.sparse import row_sums, scaled, trimmed, unit_rows
 from seealso.signals.interface import SparseSignal, Test
 from seealso.signals.links import Links
 

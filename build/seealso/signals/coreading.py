@@ -7,7 +7,8 @@ from scipy.sparse import csr_matrix, identity, vstack
 
 from seealso.compute.arrays import Floats, Ints
 from seealso.compute.blocks import in_blocks, split
-from seealso.compute.sparse import cells, refilled, row_sums, scaled, trimmed
+from seealso.compute.products import cells
+from seealso.compute.sparse import refilled, row_sums, scaled, trimmed
 from seealso.readings.threshold import FEWEST_READERS
 from seealso.signals.interface import SparseSignal, Test
 from seealso.signals.links import Histories

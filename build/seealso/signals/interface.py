@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import Floats, Ints, Mask
 from seealso.compute.postings import Postings
-from seealso.compute.sparse import dots
+from seealso.compute.products import dots
 
 Proposer = Callable[[Ints, int], Ints]  # From rows and a count, that many candidates for each, padded with NONE.
 Test = Callable[[Ints, Ints], Floats]  # From rows and their candidates, above nought where something holds of a pair.

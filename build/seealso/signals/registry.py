@@ -1,6 +1,7 @@
 """The signals of a corpus by name."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 from seealso.embedding.model import Model
@@ -14,25 +15,31 @@ from seealso.signals.interface import LinkSource, Signal, Test
 from seealso.signals.keyphrases import find_keyphrases, keyphrases_signal
 from seealso.signals.links import Links
 from seealso.signals.terms import bm25_signal, terms_signal
+from seealso.text.tokens import Tokens
 
 
 class Signals:
     """Those that read the papers are made at once, so that none of them holds on to the corpus."""
 
     def __init__(self, corpus: Corpus, settings: RankingSettings, names: Collection[str]) -> None:
-        self.links = corpus.links
         self._switched_on = settings.signals
         self._made: dict[str, Signal] = {}
         if "embeddings" in names:
             self._made["embeddings"] = Embeddings(paper_vectors(corpus.papers, Model(settings.model)))
-        if "authors" in names:
-            self._made["authors"] = authors_signal(corpus.authorship)
-        # Before the terms are in memory, since finding keyphrases is the peak of a large build.
-        self._made |= _keyphrases(corpus, settings, [name for name in names if name.startswith("keyphrases")])
-        if "terms" in names:
-            self._made["terms"] = terms_signal(corpus.tfidf)
-        if BM25 in names:
-            self._made[BM25] = bm25_signal(corpus.terms)
+        tokens = corpus.tokens
+        # Finding phrases takes one core and no lock, so work in Python goes on beside it.
+        with ThreadPoolExecutor(1) as aside:
+            links = aside.submit(lambda: corpus.links)
+            authors = aside.submit(lambda: corpus.authorship) if "authors" in names else None
+            # Before the terms are in memory, since finding keyphrases is the peak of a large build.
+            self._made |= _keyphrases(tokens, settings, [name for name in names if name.startswith("keyphrases")])
+            if "terms" in names:
+                self._made["terms"] = terms_signal(corpus.tfidf)
+            if BM25 in names:
+                self._made[BM25] = bm25_signal(corpus.terms)
+        self.links = links.result()
+        if authors:
+            self._made["authors"] = authors_signal(authors.result())
 
     def named(self, name: str) -> Signal:
         if name == "citations":
@@ -65,14 +72,14 @@ class Signals:
         return CoReading(self.links.histories, self.links.cites.shape[0])
 
 
-def _keyphrases(corpus: Corpus, settings: RankingSettings, names: list[str]) -> dict[str, Signal]:
+def _keyphrases(tokens: Tokens, settings: RankingSettings, names: list[str]) -> dict[str, Signal]:
     """A name may give its own lengths and count, as `keyphrases-words23-top10` does."""
     if not names:
         return {}
-    found = find_keyphrases(corpus.tokens)
+    found = find_keyphrases(tokens)
     return {
         ranker.name: keyphrases_signal(
-            corpus.tokens,
+            tokens,
             found,
             ranker.keyphrase_words or settings.keyphrase_words,
             ranker.keyphrase_count or settings.keyphrase_count,

@@ -16,12 +16,13 @@ _PAIR_WEIGHT = 0.65
 _RARITY_POWER = 0.8  # Rarity enters a product twice, which at full strength lets one odd word decide.
 _SATURATION, _LENGTH_SHARE = 1.2, 0.75  # BM25's k1 and b.
 _PIVOT_SLOPE = 0.7
-# A query reads this many postings for each paper in the corpus, within bounds. That finds 95% of the exact top ten.
-_BUDGET, _LEAST_BUDGET, _MOST_BUDGET = 0.25, 23_000, 250_000
+# A query reads this many postings for each paper in the corpus, within bounds.
+_BUDGET, _LEAST_BUDGET, _MOST_BUDGET = 0.25, 23_000, 125_000
 
 
 def find_terms(tokens: Tokens) -> Occurrences:
     found = find_phrases(tokens, 2, _PASSAGE_WEIGHTS)
+    found.counts.indices = found.counts.indices.copy()  # Onto NumPy's huge pages, since rows are read at random.
     return replace(found, last=found.last[:0].copy())  # Only keyphrases use it, and it is large.
 
 

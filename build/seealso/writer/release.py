@@ -1,6 +1,7 @@
 """Write one release's files."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -29,8 +30,12 @@ class ReleaseWriter:
     """Takes what it needs of the papers on creation, as columns, so that they can be freed before ranking."""
 
     def __init__(self, out: Path, release: str, corpus: Corpus, settings: Settings) -> None:
-        papers, ranks = corpus.papers, citation_ranks(corpus.links.cites)
+        papers = corpus.papers
         self._release, self._out, self._private = release, out, out / "private" / release_folder(release)
+        with ThreadPoolExecutor(1) as aside:  # SciPy takes no lock, so the ranks settle on the other core.
+            ranking = aside.submit(citation_ranks, corpus.links.cites)
+            write_aliases(self._private, papers)
+        ranks = ranking.result()
         self._rows, self._fields, self._facts = corpus.rows, corpus.fields, facts_of(corpus, ranks)
         cited = zip(papers, ranks["citations"].tolist(), strict=True)
         self._cards = pl.Series(
@@ -38,7 +43,6 @@ class ReleaseWriter:
         )
         keys = Keys(papers)
         write_cards(self._private, keys, self._cards)
-        write_aliases(self._private, papers)
         self._neighbourhoods = Neighbourhoods(keys, self._facts["title"], self._fields)
 
         self._own = {site.name: members(papers, {site.name}) for site in settings.sites}
