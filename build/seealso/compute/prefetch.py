@@ -1,13 +1,12 @@
 """Ask the processor for memory ahead of its use. On a large corpus, kernels otherwise mostly wait for it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
-
-from seealso.compute.kernel import kernel
 
 AHEAD = 4  # Rows between the one asked for and the one in use.
 
@@ -15,12 +14,18 @@ _LINE = 64  # Bytes in a cache line.
 _MOST_BYTES = 2048  # Further along a row, the processor sees the pattern itself.
 
 
-@kernel
 def prefetch(array: NDArray[Any], begin: int, end: int) -> None:
-    """Ask for `array[begin:end]`, counting through all dimensions."""
-    first = array.ctypes.data + types.uint64(begin * array.itemsize)
-    for offset in range(0, min((end - begin) * array.itemsize + _LINE - 1, _MOST_BYTES) * (end > begin), _LINE):
-        _prefetch_line(first + types.uint64(offset))  # type: ignore[call-arg]  # numba gives the first argument.
+    """Ask for `array[begin:end]`, counting through all dimensions. Uncompiled, it does nothing."""
+
+
+@overload(prefetch)
+def _compiled(array: NDArray[Any], begin: int, end: int) -> Callable[..., None]:
+    def ask(array: NDArray[Any], begin: int, end: int) -> None:
+        first = array.ctypes.data + types.uint64(begin * array.itemsize)
+        for offset in range(0, min((end - begin) * array.itemsize + _LINE - 1, _MOST_BYTES) * (end > begin), _LINE):
+            _prefetch_line(first + types.uint64(offset))  # type: ignore[call-arg]  # numba gives the first argument.
+
+    return ask
 
 
 @intrinsic
