@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.api_calls BUILD_FOLDER...
 
-The real handlers run, Powertools included, and boto3 does not. Papers are drawn at random, which defeats the caches.
+The real handlers run, Powertools included, and boto3 does not. Papers are drawn at random. The caches of lists
+and cards are emptied before each call, since a small corpus would fit in them whole.
 """
 
 import json
@@ -65,7 +66,7 @@ def measure(out):
         event = lambda_event(
             EnvironBuilder(f"/api/{route}", method=method, headers=headers, **sent).get_request(), SECRET
         )
-        instant.counts.clear()
+        instant.forget()
         started = time.process_time()
         reply = function(event, None)
         seconds[label].append(time.process_time() - started)

@@ -44,6 +44,13 @@ class InstantService:
         visits = [{"B": bytes.fromhex(key) + when + self.name.encode()} for key, when in zip(keys, times, strict=True)]
         self._profile = {"visits": {"L": visits}, "expires": {"N": str(self.now + 60)}}
 
+    def forget(self):
+        """Empty the counts, and the caches of lists and cards."""
+        release = self.service.live.at(self.now)
+        release._recent_neighbourhoods._values.clear()
+        release._recent_cards._values.clear()
+        self.counts.clear()
+
     def read(self, path):
         return self.service.private.read(path)
 
