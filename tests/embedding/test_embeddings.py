@@ -1,7 +1,9 @@
 import logging
+from hashlib import sha256
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import EntryNotFoundError
 from scipy import sparse
 
 from seealso.compute.arrays import unit_vectors
@@ -69,6 +71,27 @@ def test_a_failed_download_stops_and_names_the_way_round(monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(UserError, match=r"no route\n.*--signals terms"):
         embed(Model("nobody/no-model"), ["car"])
+
+
+@pytest.mark.parametrize("on_hub", [True, False])
+def test_cached_full_weights_serve_only_a_model_without_quantised_ones(tmp_path, monkeypatch, on_hub):
+    cached = {"tokenizer.json": "tokenizer.json", "onnx/model.onnx": "full.onnx"}
+    served = cached | ({"onnx/model_quantized.onnx": "quantised.onnx"} if on_hub else {})
+    for file in served.values():
+        (tmp_path / file).write_text(file)
+
+    def download(_name, file, **_):
+        if file not in served:
+            raise EntryNotFoundError(file)
+        return str(tmp_path / served[file])
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache",
+        lambda name, file, **_: download(name, file) if file in cached else None,
+    )
+    weights = b"quantised.onnx" if on_hub else b"full.onnx"
+    assert Model(f"somebody/{tmp_path.name}").digest.endswith(sha256(weights).hexdigest()[:16])
 
 
 def test_a_clustered_search_finds_nearly_all_of_the_exact_ten():

@@ -83,6 +83,8 @@ def _files(name: str) -> tuple[Path, Path]:
             try_to_load_from_cache(name, file, revision=revision) for file in ("tokenizer.json", *_WEIGHTS)
         )
         for found in cached:
+            if found is None:  # Never asked for, and better than any later file that another program has cached.
+                break
             if isinstance(tokenizer, str) and isinstance(found, str):
                 return Path(tokenizer), Path(found)
         log.info("Downloading the embedding model %s from huggingface.co, once", name)
