@@ -15,7 +15,11 @@ def text_pdf(words_by_page, size=PORTRAIT, rotate=0, chinese=False, heading=""):
     objects = []
     for words in words_by_page:
         lines = [min(12, words - start) for start in range(0, words, 12)]
-        shown = (f"<{'78147a76' * count}> '" if chinese else f"({'word ' * count}) '" for count in lines)
+        # Chinese lines differ: on a machine with no font for them, PDFium drops a line that repeats the last.
+        shown = (
+            f"<{f'7814{0x4E00 + at:x}' * count}> '" if chinese else f"({'word ' * count}) '"
+            for at, count in enumerate(lines)
+        )
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {size[0]} {size[1]}] /Rotate {rotate} "
             f"/Contents {len(objects) + 4} 0 R /Resources << /Font << /F {_CHINESE if chinese else _LATIN} >> >> >>",
