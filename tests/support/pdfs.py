@@ -1,4 +1,4 @@
-"""Small PDFs, written by hand so that tests need no PDF library."""
+"""Small PDFs, spelt out so that tests need no PDF library."""
 
 PORTRAIT, LANDSCAPE = (595, 842), (720, 405)
 
