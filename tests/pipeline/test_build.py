@@ -103,6 +103,12 @@ def test_count_fills_a_list_with_weak_matches(out):
     assert len(batch(out, [{"history": [], "paper": "t0-0"}], "--count", 25)[0]) == 25
 
 
+def test_a_history_with_no_paper_gives_the_shelf(out):
+    shelf, empty = batch(out, [{"history": ["t0-0", "t1-0"]}, {"history": [], "paper": None}], "--count", 20)
+    assert ({name.partition("-")[0] for name in shelf}, empty) == ({"t0", "t1"}, [])
+    assert not {"t0-0", "t1-0"} & set(shelf)
+
+
 def test_an_unknown_paper_in_a_batch_is_reported_and_keeps_its_line(out):
     file = write_lines(out / "queries", [{"paper": "nothing"}, {"history": ["nothing"], "paper": "t0-0"}])
     result = seealso("recommend", out, "--batch", file)

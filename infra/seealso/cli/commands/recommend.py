@@ -79,8 +79,8 @@ def _query(line: str, where: str) -> list[str]:
     except (ValueError, RecursionError) as error:
         raise UserError(f"{where} is not JSON: {error}") from None
     if isinstance(query, dict) and isinstance(history := query.get("history") or [], list):
-        views = [*history, query.get("paper")]
-        if all(isinstance(view, str | int) for view in views):
+        views = history if query.get("paper") is None else [*history, query["paper"]]
+        if {"history", "paper"} & query.keys() and all(isinstance(view, str | int) for view in views):
             return [str(view) for view in views]
     raise UserError(f'{where} must look like {{"history": ["ID", "ID"], "paper": "ID"}}.')
 
