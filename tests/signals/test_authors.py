@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seealso.signals.authors import name_parts
+from seealso.text.names import name_parts
 from tests.support.corpora import Shown, paper
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Ints, Mask
-from seealso.signals.authors import name_parts
-from seealso.text.words import unaccented
+from seealso.text.folding import words_of
+from seealso.text.names import name_parts
 
 _MATTER = (
     "(front|back) ?matter|(table of )?contents|(author|subject|name|volume|keyword)s? index|index( of authors)?"
@@ -39,14 +39,13 @@ _VERSION_NOTE = re.compile(
     r" (extended abstract|(extended|long|short|full|revised|accepted|published|final) (version|manuscript)|abstract"
     r"|preprint|postprint|slides|poster|presentation|v\d+|version \d+|(\d+(st|nd|rd|th|e)|revised|new) (ed|edition))$"
 )
-_WORDS = re.compile(r"[^\W_]+")
 _TELLING_TITLE = 40  # Characters. Different works seldom share a title so long.
 _TELLING_ABSTRACT = 200
 
 
 def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
     """For each paper: whether it is front matter, whether it may be listed, and the work that it is a version of."""
-    titles = [" ".join(_WORDS.findall(unaccented(paper.title.lower()))) for paper in papers]
+    titles = [" ".join(words_of(paper.title)) for paper in papers]
     subjectless = _front_matter(papers, titles)
     return subjectless, ~subjectless & ~_notices(papers, titles), _versions(papers, titles)
 

@@ -1,17 +1,14 @@
 """An item: a record as one site holds it, with what merging needs to know worked out once."""
 
-import re
 import string
 from collections.abc import Iterable
-from unicodedata import normalize
 
 import msgspec
 
 from seealso.release.identifiers import alias_of
 from seealso.sources.record import Record
+from seealso.text.folding import words_of
 
-_NOT_A_WORD = re.compile(r"[\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_MARKS = (string.punctuation + " ").encode()
 
 
@@ -49,10 +46,6 @@ def title_key(title: str) -> str:
     if title.isascii():
         return title.encode().translate(None, _ASCII_MARKS).lower().decode()
     return "".join(words_of(title))
-
-
-def words_of(text: str) -> list[str]:
-    return _NOT_A_WORD.sub(" ", _ACCENTS.sub("", normalize("NFKD", text.casefold()))).split()
 
 
 def is_distinctive(key: str) -> bool:

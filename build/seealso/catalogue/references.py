@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from seealso.catalogue.items import Item, is_distinctive, surnames, title_key, words_of
+from seealso.catalogue.items import Item, is_distinctive, surnames, title_key
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import alias_of, scoped
 from seealso.sources.links import doi_in
 from seealso.sources.markup import readable
+from seealso.text.folding import words_of
 
 _BREAK = re.compile(r"[.,;:?!\"“”‘«»()\[\]。，]|\s['’]|['’]\s")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")

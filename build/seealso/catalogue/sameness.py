@@ -2,8 +2,9 @@
 
 import re
 
-from seealso.catalogue.items import Item, is_distinctive, surnames, title_key, words_of
+from seealso.catalogue.items import Item, is_distinctive, surnames, title_key
 from seealso.sources.links import host_of
+from seealso.text.folding import words_of
 
 _NUMBERING = re.compile(r"\d+|[ivx]{1,4}")
 _ABOUT_ANOTHER = re.compile(r"errat|corrigend|correction|retract|comment|repl(?:y|ies)|response|supplement|datafrom")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from unicodedata import normalize
+
+from seealso.text.folding import unaccented, words_of
 
 # In order of precedence, for records with several types. `c_...` are COAR's codes; short words are RIS's.
 _WORDS = {
@@ -46,7 +47,7 @@ def plain_word(text: str) -> str:
     """The last part of a URI or prefixed name, in lower case and without accents or punctuation."""
     prefixed = " " not in text.strip() and ":" in text
     last = re.split(r"[/:]", text.strip().rstrip("/"))[-1] if prefixed else text
-    return re.sub(r"[\W_]", "", _unaccented(last))
+    return "".join(words_of(last))
 
 
 class TypeMap:
@@ -68,8 +69,5 @@ class TypeMap:
 
 def _type_of(text: str) -> str:
     known = _TYPES.get(plain_word(text)) or _TYPES.get(plain_word(text.removeprefix("publication-")))
-    return known or next((kind for kind, phrase in _PHRASES.items() if re.search(phrase, _unaccented(text))), "")
-
-
-def _unaccented(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold())).replace("ı", "i")
+    folded = unaccented(text.casefold())
+    return known or next((kind for kind, phrase in _PHRASES.items() if re.search(phrase, folded)), "")

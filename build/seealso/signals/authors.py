@@ -1,6 +1,5 @@
 """`authors`: shared authors, however their names are written."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,26 +9,10 @@ from scipy.sparse import csr_matrix
 from seealso.catalogue.paper import Paper
 from seealso.compute.sparse import holders, scaled, unit_rows
 from seealso.signals.interface import SparseSignal
-from seealso.text.words import lower, unaccented
+from seealso.text.names import name_parts
 
 _MOST_AUTHORS = 30  # Of one paper. Past that, sharing one says little.
-_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\b(?:jr|sr|dr|prof|phd|ii|iii|eds?|et al)\b\.?", re.IGNORECASE)
-_PART = re.compile(r"[^\W\d_]+")
-_INITIALS = re.compile(r"(?!NG$|[^AEIOU][AEIOU]$)[A-Z]{1,2}")  # "Wei LI" has a family name in capitals.
 _NOBODY = {"anonymous", "anon", "unknown", "author", "various", "staff", "editor", "editors", "collectif"}
-
-
-def name_parts(name: str) -> tuple[str, str]:
-    """The last family name and the first given name or initial, from "Ada King", "King, A." or "King AL"."""
-    text = _ASIDE.sub(" ", name).replace("'", "").replace("’", "")
-    family, comma, given = text.partition(",")
-    parts, given_parts = _PART.findall(unaccented(family)), _PART.findall(unaccented(given))
-    if not (comma and given_parts) and len(parts) > 1:
-        if _INITIALS.fullmatch(parts[-1]) and (len(parts[-1]) == 1 or not parts[0].isupper()):
-            parts, given_parts = parts[:1], [parts[1][0] if parts[1].isupper() else parts[-1][0]]
-        else:
-            given_parts = parts[:-1]
-    return lower(parts[-1], "") if parts else "", lower(given_parts[0], "") if given_parts else ""
 
 
 def people(papers: Sequence[Paper]) -> csr_matrix:

@@ -21,7 +21,7 @@ from seealso.sources.years import embargo_end, publication_year
 Role = Literal[
     "id", "title", "subtitle", "alternative", "abstract", "description", "language", "author", "editor", "issued",
     "date", "keyword", "subject", "venue", "type", "access", "embargo", "available", "deposited", "doi", "url",
-    "identifier", "relation", "version", "pdf", "reference", "citations", "set",
+    "identifier", "relation", "version", "pdf", "reference", "citations", "set", "superseded",
 ]  # fmt: skip
 WORDED: frozenset[Role] = frozenset(("title", "alternative", "abstract", "description"))
 
@@ -68,6 +68,7 @@ class Draft:
             year=publication_year(get("issued", ()), get("date", ()), identifiers),
             types=tuple(get("type", ())),
             sets=tuple(get("set", ())),
+            superseded="superseded" in self.values,
         )
         if keywords := get("keyword"):
             record.keywords = _keywords(keywords)

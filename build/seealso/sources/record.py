@@ -30,6 +30,7 @@ class Record(msgspec.Struct, kw_only=True, gc=False, omit_defaults=True):
     url: str = ""
     links: tuple[str, ...] = ()  # Further addresses of the landing page.
     versions: tuple[str, ...] = ()  # DOIs of other versions of the work.
+    superseded: bool = False  # The source says that a later version exists.
     pdf: str = ""
     references: tuple[str, ...] = ()  # Ids, DOIs or whole citations.
     citations: int | None = None

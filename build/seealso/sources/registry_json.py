@@ -137,7 +137,7 @@ def openalex(work: Json) -> Draft:
 
 def invenio(work: Json) -> Draft:
     """Both InvenioRDM's records and those of Zenodo's older interface."""
-    return draft_from(
+    draft = draft_from(
         work,
         {
             "id": "id",
@@ -168,3 +168,6 @@ def invenio(work: Json) -> Draft:
             "metadata.references.reference": "reference",
         },
     )
+    if False in at(work, "versions.is_latest") + at(work, "metadata.relations.version.is_last"):
+        draft.add("superseded", "yes")
+    return draft

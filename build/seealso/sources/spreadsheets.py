@@ -15,12 +15,12 @@ from seealso.sources.tables import column_name, read_table
 
 _NAMES: dict[Role, str] = {
     "id": "id recordid itemid paperid key eprintid uuid eid bibid biblionumber mmsid",
-    "title": "title articletitle documenttitle itemtitle papertitle booktitle titre titel titulo titolo baslık baslik",
+    "title": "title articletitle documenttitle itemtitle papertitle booktitle titre titel titulo titolo baslik",
     "subtitle": "subtitle",
     "abstract": "abstract abstractnote summary resume resumen resumo zusammenfassung ozet",
     "description": "description",
     "author": "author authors creator creators authornames auteur auteurs autor autores autoren yazar",
-    "issued": "year publicationyear pubyear dateissued issued publicationdate published annee jahr ano anno yıl",
+    "issued": "year publicationyear pubyear dateissued issued publicationdate published annee jahr ano anno yil",
     "date": "date",
     "keyword": "keywords keyword authorkeywords indexkeywords tags manualtags motscles palabrasclave palavraschave",
     "subject": "subjects subject discipline disciplines categories",

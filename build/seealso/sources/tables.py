@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 from seealso.errors import UserError
 from seealso.sources.opening import LARGEST_WHOLE, read_whole, text_lines
 from seealso.sources.record import Skipped
+from seealso.text.folding import words_of
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -36,7 +36,7 @@ class Table:
 
 def column_name(header: str) -> str:
     """`Loan date`, `LOAN_DATE` and `loanDate` are one name."""
-    return re.sub(r"[\W_]", "", normalize("NFKD", header).casefold())
+    return "".join(words_of(header))
 
 
 def read_table(file: io.BufferedReader, recognise: Recogniser, wanted: str, skipped: Skipped) -> Table:

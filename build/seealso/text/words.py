@@ -1,10 +1,11 @@
 """What a word means to the index: its stem, and whether it is a stop word, by language."""
 
-import unicodedata
 from functools import cache
 
 import Stemmer
 import stopwordsiso
+
+from seealso.text.folding import unaccented
 
 BREAK = 0  # Punctuation and numbers: no phrase runs across one.
 STOP = 1  # A phrase may run across one, as in "droit du travail".
@@ -56,10 +57,3 @@ def stems(words: list[str], language: str) -> list[str]:
     except KeyError:
         stemmed = words
     return [unaccented(stem) for stem in stemmed]
-
-
-def unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not "\u0300" <= letter <= "\u036f")
-    return "".join(letters).replace("ı", "i")
