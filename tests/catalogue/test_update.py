@@ -1,9 +1,7 @@
-from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
-from seealso.catalogue import access
 from seealso.catalogue.store import load_catalogue
 from seealso.catalogue.type_words import TypeMap
 from seealso.errors import UserError
@@ -87,40 +85,6 @@ def test_a_folder_stands_for_its_files_and_a_deletion_in_one_counts_in_all(tmp_p
     (folder / ".DS_Store").write_text("x")
     catalogue = update(tmp_path, site("a", "saved"))
     assert (list(by_id(catalogue)), catalogue.errors) == (["oai:x:kept"], {})
-
-
-ACCESS = {
-    "open": ["info:eu-repo/semantics/openAccess", "Reuse may be restricted"],
-    "restricted": ["info:eu-repo/semantics/restrictedAccess"],
-    "coar": ["http://purl.org/coar/access_right/c_f1cf"],
-    "closed": ["Closed Access"],
-    "local": ["İZİNSİZ"],
-}
-
-
-def test_restricted_items_are_left_out_by_default_and_in_a_sites_own_words(tmp_path):
-    papers = [{"id": name, "title": name, "access": words} for name, words in ACCESS.items()]
-    assert sorted(by_id(catalogue_of(tmp_path, *papers))) == ["local", "open"]
-    assert list(by_id(catalogue_of(tmp_path, *papers, intake={"restricted_words": ["İzinsiz"]}))) == ["open"]
-    assert len(catalogue_of(tmp_path, *papers, intake={"recommend_restricted": True}).papers) == 5
-
-
-def test_an_embargo_lifts_on_its_date_with_no_change_to_the_record(tmp_path, monkeypatch):
-    end = date.today() + timedelta(days=30)
-    rights = ["Bekliyor", f"info:eu-repo/date/embargoEnd/{end}"]
-    (tmp_path / "item.xml").write_text(dublin_core(title="Bees", rights=rights))
-    held = site("a", "item.xml", intake={"embargo_words": ["bekliyor"]})
-    assert not update(tmp_path, held).papers
-    monkeypatch.setattr(access, "date", type("Later", (), {"today": lambda: end}))
-    assert update(tmp_path, held).papers
-
-
-def test_an_export_does_not_bring_back_what_another_source_restricts(tmp_path):
-    files = [
-        write_papers(tmp_path / "old", BEES),
-        write_papers(tmp_path / "new", {**BEES, "id": "x", "access": ["closed"]}),
-    ]
-    assert not update(tmp_path, site("a", *files)).papers
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def _troubles(catalogue: Catalogue) -> list[str]:
 def _readings(request: BuildRequest, catalogue: Catalogue) -> pl.DataFrame:
     imported = import_readings(request.settings, request.base, request.out / "state", catalogue)
     frames = [imported] if request.service_readings is None else [imported, request.service_readings]
-    return pl.concat(frame.select("reader", "paper") for frame in frames)
+    return pl.concat(frame.select("reader", "paper", trusted=frame is imported) for frame in frames)
 
 
 def _new_release(
