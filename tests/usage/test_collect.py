@@ -13,7 +13,7 @@ from seealso.events.model import Event
 from seealso.events.table import item_key, number
 from seealso.usage.collect import collect_usage
 from seealso.usage.frame import events_frame
-from seealso.usage.readings import PAPERS_PER_READER, readings_from, with_crawlers_marked
+from seealso.usage.readings import with_crawlers_marked
 from seealso.usage.removal import delete_site_events
 from tests.support.service import DAY
 
@@ -42,35 +42,10 @@ def test_an_empty_table_gives_empty_frames(world):
     usage = collect(world)
 
     assert (usage.events.height, usage.discovered) == (0, {})
-    assert usage.readings.schema == {"reader": pl.UInt64, "paper": pl.String, "time": pl.Datetime("us")}
+    assert usage.readings.schema == {"reader": pl.UInt64, "paper": pl.String}
 
 
-def test_only_readers_seen_on_two_days_count_toward_co_reading(world):
-    passing, returning = world.reader(), world.reader()
-    world.clock.now = NOON
-    for browser in (passing, returning):
-        browser.post("consent")
-    for browser in (passing, returning, world.browser()):
-        browser.view("heat-01")
-        browser.view("heat-03")
-    returning.view("heat-01", after=DAY)
-    returning.view("heat-05")
-    readings = collect(world).readings
-
-    assert readings["reader"].n_unique() == 1
-    assert readings["paper"].to_list() == [world.key(f"heat-0{number}") for number in (1, 3, 5)]
-
-    returning.post("erase")
-    assert collect(world).readings.is_empty()
-
-
-def test_a_reader_counts_for_only_so_many_papers():
-    readings = readings_from(events_frame(views("a", range(NOON, NOON + 300 * 3600, 3600))))
-
-    assert readings["paper"].to_list() == [f"{n:016x}" for n in range(300 - PAPERS_PER_READER, 300)]
-
-
-def test_a_day_at_an_inhuman_pace_is_marked_and_gives_no_readings():
+def test_a_day_at_an_inhuman_pace_is_marked():
     steady = views("a", [*range(NOON, NOON + 501 * 30, 30), NOON + DAY])
     burst = views("b", [NOON] * 20 + [NOON + DAY])
     many_tabs = views("c", [NOON] * 15 + [NOON + DAY])
@@ -78,7 +53,6 @@ def test_a_day_at_an_inhuman_pace_is_marked_and_gives_no_readings():
 
     marked = dict(events.group_by(pl.col("reader").cast(pl.String).str.head(1)).agg(pl.sum("crawler")).iter_rows())
     assert marked == {"a": 501, "b": 20, "c": 0}
-    assert readings_from(events).height == 16
 
 
 def test_events_expire_even_while_dynamodb_still_holds_them(world):

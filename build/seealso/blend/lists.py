@@ -8,9 +8,11 @@ import polars as pl
 
 from seealso.blend.reasons import Reasons
 from seealso.blend.scored import Scorer
+from seealso.blend.untrusted import reordering
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import stacked
 from seealso.compute.selection import best_first
+from seealso.signals.interface import Test
 
 LENGTH = 120
 
@@ -35,6 +37,7 @@ class ListMaker:
     works: Ints  # By paper: the same for versions of one work.
     boosts: Floats  # By paper.
     subjectless: Mask  # By paper.
+    untrusted: Test | None  # How many of the service's own readers read both.
 
     def lists(self, rows: Ints, order: Ints | None) -> Lists:
         return Lists(rows, self.reasons.phrases.spelt, *stacked("lists", self._block, rows, 512, order))
@@ -50,9 +53,14 @@ class ListMaker:
         strong = np.take_along_axis(scored.strong, columns, 1) & (neighbours != NONE)
 
         order = np.argsort(np.where(neighbours == NONE, 2, ~strong).astype(np.uint8), axis=1, kind="stable")
-        neighbours, strong, columns = (np.take_along_axis(array, order, 1) for array in (neighbours, strong, columns))
-        codes, shared = self.reasons.of(rows, neighbours)
-        kept = np.take_along_axis(scores, columns, 1).astype(np.float16)  # Ample for ranking, at half the memory.
+        neighbours, columns = (np.take_along_axis(array, order, 1) for array in (neighbours, columns))
+        scores, strong, coread = np.take_along_axis(scores, columns, 1), np.take_along_axis(strong, order, 1), None
+        if self.untrusted:
+            readers = self.untrusted(rows, neighbours) * strong
+            moved = reordering(scores, strong, readers)
+            neighbours, coread = np.take_along_axis(neighbours, moved, 1), np.take_along_axis(readers, moved, 1) > 0
+        codes, shared = self.reasons.of(rows, neighbours, coread)
+        kept = scores.astype(np.float16)  # Ample for ranking, at half the memory.
         return neighbours, kept, strong, codes.astype(np.uint8), shared
 
 

@@ -18,6 +18,7 @@ from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
 from seealso.release.manifest import DEFAULT_RANKER
 from seealso.settings.ranking import BM25, RankingSettings, parse_ranker
+from seealso.signals.coreading import CoReading
 from seealso.signals.corpus import Corpus
 from seealso.signals.links import Links
 from seealso.signals.registry import Signals
@@ -35,6 +36,8 @@ class Rankers:
         self._parts = {name: _signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
         self._phrases = SharedPhrases(corpus)
+        untrusted = corpus.untrusted if any("coreading" in parts for parts in self._parts.values()) else None
+        self._untrusted = CoReading(untrusted, len(corpus.rows)).reasons["coread"] if untrusted else None
         self._graphs: dict[str, Graph] = {}  # Of the sources with no link hidden.
         if any(len(parts) > 1 for parts in self._parts.values()):
             by_content = {name: self._signals.named(name) for name in PROPOSALS if name in settings.signals}
@@ -46,7 +49,8 @@ class Rankers:
         reasons = Reasons(self._phrases, self._signals.reasons(self._parts[name]))
         boosts = self._boosts if parse_ranker(name).type_boost else np.ones_like(self._boosts)
         order = scorer.nearest.tour(rows, len(targets)) if isinstance(scorer, ByEvidence) else None
-        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless).lists(rows, order)
+        untrusted = self._untrusted if "coreading" in self._parts[name] else None
+        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless, untrusted).lists(rows, order)
 
     def _scorer(self, parts: tuple[str, ...], targets: Mask, rows: Ints) -> Scorer:
         if len(parts) == 1:

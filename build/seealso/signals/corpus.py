@@ -16,12 +16,14 @@ from seealso.text.tokens import Tokens, tokenise
 
 
 class Corpus:
-    """A paper is its row: its place in `papers`."""
+    """A paper is its row: its place in `papers`. A reading is trusted unless its `trusted` column says otherwise."""
 
     def __init__(self, papers: Sequence[Paper], readings: pl.DataFrame | None = None) -> None:
         self.papers = papers
         self.rows: Ints = np.arange(len(papers), dtype=np.int32)
-        self._readings = readings
+        self._readings, self._untrusted = readings, None
+        if readings is not None and "trusted" in readings.columns:
+            self._readings, self._untrusted = readings.filter("trusted"), readings.filter(~pl.col("trusted"))
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -52,5 +54,16 @@ class Corpus:
 
     @cached_property
     def links(self) -> Links:
-        row_of = {key: row for row, paper in enumerate(self.papers) for key in (*paper.former_keys, paper.key)}
+        """Trusted ones only: no signal, walk or lesson sees any other."""
+        row_of = self._row_of()
         return Links(*citation_matrices(self.papers, row_of), Histories.of(self._readings, row_of))
+
+    @cached_property
+    def untrusted(self) -> Histories | None:
+        """The service's own readings, which anyone can forge."""
+        if self._untrusted is None or self._untrusted.is_empty():
+            return None
+        return Histories.of(self._untrusted, self._row_of()) or None
+
+    def _row_of(self) -> dict[str, int]:
+        return {key: row for row, paper in enumerate(self.papers) for key in (*paper.former_keys, paper.key)}

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Usage:
     events: pl.DataFrame  # Live events, once each, in time order.
-    readings: pl.DataFrame  # reader, paper, time. They must not be stored.
+    readings: pl.DataFrame  # reader, paper. They are untrusted, and must not be stored.
     discovered: dict[str, list[str]]  # By site, the DOIs, handles and addresses that the catalogue lacked.
 
 
