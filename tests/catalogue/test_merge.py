@@ -121,3 +121,127 @@ def test_references_resolve_by_id_doi_and_citation_string(tmp_path):
     papers = by_id(catalogue_of(tmp_path, *cited, {"id": "citing", "title": "Review", "references": references}))
     assert papers["citing"].references == tuple(papers[name].key for name in ("p1", "doi", "string"))
     assert papers["citing"].outside_references == ("10.5555/elsewhere",)
+
+
+def papers_from(folder, one, other):
+    """Two deposits in one repository."""
+    records = [{"id": str(n), "url": f"https://a.example/{n}", **WORK, **own} for n, own in enumerate((one, other))]
+    return catalogue_of(folder, *records).papers
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({}, {"title": TITLE.replace("Alps", "Andes")}),
+        ({}, {"title": f"{TITLE} and the Jura"}),
+        ({}, {"title": f"{TITLE}. Part II"}),
+        ({}, {"title": f"{TITLE} (2)"}),
+        ({}, {"title": f"{TITLE}: a reply to Lee"}),
+        ({}, {"title": f"{TITLE}: supplementary tables"}),
+        ({"title": f"{TITLE}, first part"}, {"title": f"{TITLE}, second part"}),
+        ({"title": f"{TITLE}: Austria"}, {"title": f"{TITLE}: Australia"}),
+        ({"title": "Simulating a hive in C++"}, {"title": "Simulating a hive in C#"}),
+        ({"title": "Editorial"}, {"title": "Editorial", "year": 2021}),
+        ({"authors": ["Valley Bee Society"]}, {"authors": ["Valley Bee Society"], "year": 2021}),
+        ({"authors": ["Valley Bee Society"]}, {"authors": ["Upland Bee Society"]}),
+        ({"authors": ["Park, Sora"]}, {"authors": ["Park, Simon"]}),
+        ({"type": "thesis"}, {"type": "thesis", "authors": ["Okafor, Ada", "Roth, Uma"]}),
+        ({"language": "en"}, {"title": "Wildbienen im Garten", "language": "de", "authors": ["Okafor, Ben"]}),
+    ],
+)
+def test_one_doi_does_not_merge_different_works(tmp_path, one, other, together):
+    one, other = {"doi": DOI, **one}, {"doi": DOI, **other}
+    assert len(papers_from(tmp_path, one, other) if together else two_sites(tmp_path, one, other).papers) == 2
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"authors": ["Mei Xu"]}, {"authors": ["Xu M"]}),
+        ({}, {"authors": ["Jo Lee", "Ada Okafor", "Uma Roth"], "year": 2021}),
+        ({}, {"authors": []}),
+        ({}, {"title": f"{TITLE} — a study of 40 hives (2010-2019)"}),
+        ({"title": f"{TITLE}, part two"}, {"title": f"The {TITLE}. Part II"}),
+        ({"title": "Pszczoły w Łodzi i ich zimowanie"}, {"title": "PSZCZOLY W LODZI I ICH ZIMOWANIE"}),
+        ({"title": "Modelling colour & behaviour in bees"}, {"title": "Modeling color and behavior in bees"}),
+        ({"language": "en"}, {"title": "Überleben der Bienen im Winter", "language": "de"}),
+    ],
+)
+def test_one_doi_merges_copies_however_written(tmp_path, one, other, together):
+    one, other = {"doi": DOI, **one}, {"doi": DOI, **other}
+    assert len(papers_from(tmp_path, one, other) if together else two_sites(tmp_path, one, other).papers) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"abstract": f"{ABSTRACT} Site: Tyrol."}, {"abstract": f"{ABSTRACT} Site: Savoy."}),
+        ({"abstract": f"{ABSTRACT} We fed syrup."}, {"abstract": f"{ABSTRACT} We fed fondant."}),
+        ({"abstract": ABSTRACT, "doi": "10.1234/a"}, {"abstract": ABSTRACT, "doi": "10.1234/b"}),
+        ({"authors": ["Ames, Bo", "Lee, Jo"]}, {"authors": ["Roth, Uma", "Lee, Jo"]}),
+        ({"authors": ["Ames, Bo", "Lee, Jo", "Orr, Al"]}, {"authors": ["Roth, Uma", "Lee, Jo", "Orr, Al"]}),
+        ({"authors": ["Anonymous"]}, {"authors": ["Anonymous"]}),
+    ],
+)
+def test_one_title_does_not_merge_different_works(tmp_path, one, other):
+    assert len(two_sites(tmp_path, one, other).papers) == 2
+
+
+def test_a_vague_record_does_not_unite_two_works(tmp_path):
+    names = ["Park, S.", "Park, Simon", "Park, Sora"]
+    papers = by_id(catalogue_of(tmp_path, *({**WORK, "id": name, "doi": DOI, "authors": [name]} for name in names)))
+    assert papers["Park, Simon"].key != papers["Park, Sora"].key
+
+
+@pytest.mark.parametrize(("doi", "count"), [(DOI, 3), ("10.1234/(issn)1234-5678", 2)])
+def test_a_journals_doi_shows_no_translation(tmp_path, doi, count):
+    titles = [("de", "Wildbienen im Garten"), ("en", TITLE), ("en", "Mites in imported queens")][:count]
+    records = [{**WORK, "id": title, "title": title, "language": code, "doi": doi} for code, title in titles]
+    assert len(catalogue_of(tmp_path, *records).papers) == count
+
+
+def test_a_librarys_copies_of_a_book_are_one_paper(tmp_path):
+    titles = ["Learn C", "Learn C", "Learn C++", "Learn C#"]
+    books = [{"id": str(n), "type": "book", "title": title, "authors": ["Orr, Al"]} for n, title in enumerate(titles)]
+    assert sorted(paper.title for paper in catalogue_of(tmp_path, *books).papers) == sorted(set(titles))
+
+
+@pytest.mark.parametrize("order", [(1, 2, 3), (3, 1, 2), (1, 2)])
+def test_the_latest_version_is_shown(tmp_path, order):
+    versions = [
+        {
+            "id": f"v{n}",
+            "pids": {"doi": {"identifier": f"10.1234/v{n}"}},
+            "parent": {"pids": {"doi": {"identifier": "10.1234/all"}}},
+            "links": {"self_html": f"https://a.example/records/{n}"},
+            "versions": {"is_latest": n == 3},
+            "metadata": {
+                "title": f"Hive weights after {n} winters",
+                "publication_date": str(2020 + n),
+                "creators": [{"person_or_org": {"name": "Okafor, Ada"}}],
+            },
+        }
+        for n in order
+    ]
+    (paper,) = catalogue_of(tmp_path, *versions).papers
+    last = max(order)
+    assert (paper.title, paper.year) == (f"Hive weights after {last} winters", 2020 + last)
+    assert paper.copies[0].url == f"https://a.example/records/{last}"
+
+
+@pytest.mark.parametrize(
+    ("field", "values", "titles"),
+    [
+        ("chapter", ("Swarms", "Wax"), ["Swarms", "Wax"]),
+        ("chapter", ("3", "IV"), [TITLE, TITLE]),
+        ("pages", ("1--9", "10--19"), [TITLE, TITLE]),
+    ],
+)
+def test_the_parts_of_a_bibtex_book_stay_apart(tmp_path, field, values, titles):
+    entries = [f"@inbook{{k{n}, author={{Orr, Al}}, title={{{TITLE}}}, {field}={{{v}}}}}" for n, v in enumerate(values)]
+    (tmp_path / "a.bib").write_text("\n".join(entries))
+    papers = update(tmp_path, site("a", str(tmp_path / "a.bib"))).papers
+    assert sorted(paper.title for paper in papers) == titles
+    assert all(paper.venue.startswith(TITLE) for paper in papers)

@@ -1,7 +1,6 @@
 """An item: a record as one site holds it, with what merging needs to know worked out once."""
 
 import string
-from collections.abc import Iterable
 
 import msgspec
 
@@ -51,8 +50,3 @@ def title_key(title: str) -> str:
 def is_distinctive(key: str) -> bool:
     """Long enough that two works are unlikely to share it. A Chinese character says as much as three letters."""
     return len(key) >= 25 or (len(key) >= 9 and key[0] >= "\u2e80")
-
-
-def surnames(authors: Iterable[str]) -> set[str]:
-    names = (words_of(author.partition(",")[0]) for author in authors)
-    return {next((word for word in reversed(name) if len(word) > 2), name[-1]) for name in names if name}

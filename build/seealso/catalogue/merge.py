@@ -6,7 +6,7 @@ from functools import partial
 
 from seealso.catalogue.items import Item, title_key
 from seealso.catalogue.paper import Copy, Paper
-from seealso.catalogue.sameness import same_by_identifier, same_by_title, same_by_version
+from seealso.catalogue.sameness import same_by_identifier, same_by_title, same_by_translation, same_by_version
 from seealso.release.identifiers import scoped
 
 _RIVALS = 12  # Each item is compared with this many, so that a thousand "Editorial"s cost little.
@@ -23,18 +23,25 @@ def group_works(items: Sequence[Item]) -> list[list[Item]]:
         return index
 
     def join(bucket: list[int], same: Callable[[Item, Item], bool]) -> None:
-        # Sorting brings likely matches together. Each item meets the first of a group, so likeness cannot drift.
-        rivals: list[int] = []
+        # Sorting brings likely matches together. An item must match all of a cluster, or "Kim, M." would unite
+        # Minji and Minsu.
+        clusters: list[list[int]] = []
         for index in sorted(bucket, key=lambda i: (items[i].title_key, items[i].record.authors[:1], i)):
-            match = next((rival for rival in rivals[-_RIVALS:] if same(items[rival], items[index])), None)
-            if match is None:
-                rivals.append(index)
-            elif (roots := sorted((find(match), find(index))))[0] != roots[1]:
+            fitting = (c for c in clusters[-_RIVALS:] if all(same(items[n], items[index]) for n in c[:_RIVALS]))
+            if (cluster := next(fitting, None)) is None:
+                clusters.append([index])
+                continue
+            cluster.append(index)
+            if (roots := sorted((find(cluster[0]), find(index))))[0] != roots[1]:
                 leader[roots[1]] = roots[0]
 
     shared = _collisions((scoped(alias, item.site), n) for n, item in enumerate(items) for alias in item.aliases)
     for bucket in shared.values():
         join(bucket, same_by_identifier)
+        # A DOI that two works in one language claim is a journal's or a book's, and shows no translation.
+        works = list({find(index): index for index in bucket}.values())
+        if len({items[index].record.language for index in works} - {""}) == len(works) > 1:
+            join(works, same_by_translation)
     if len({item.source for item in items}) > 1:
         for bucket in _collisions((f"{item.site}|{item.record.id}", n) for n, item in enumerate(items)).values():
             join(bucket, same_by_identifier)
@@ -77,7 +84,8 @@ def _settle(alias: str, claims: list[tuple[int, Item]]) -> None:
 
 
 def paper_of(key: str, group: list[Item], former_keys: tuple[str, ...]) -> Paper:
-    """The first source has the say, and later ones fill its gaps."""
+    """The latest version in the first source has the say, and other copies fill its gaps."""
+    group = _latest_first(group) if len(group) > 1 else group
     first = group[0].record
     paper = Paper(
         key=key,
@@ -103,10 +111,22 @@ def paper_of(key: str, group: list[Item], former_keys: tuple[str, ...]) -> Paper
     return paper
 
 
+def _latest_first(group: list[Item]) -> list[Item]:
+    """A copy with a superseded version's DOI is that version, though its own source may not say so."""
+    old_dois = {item.record.doi for item in group if item.record.superseded} - {""}
+
+    def age(item: Item) -> tuple[bool, bool, int]:
+        old = item.record.superseded or item.record.doi in old_dois
+        return old, item.record.superseded, -(item.record.year or 0) if old else 0
+
+    return sorted(group, key=age)
+
+
 def _fill_gaps(paper: Paper, item: Item) -> None:
     record = item.record
     paper.language = paper.language or record.language
-    language = paper.language if item.title_key == title_key(paper.title) else record.language or paper.language
+    translated = not record.superseded and item.title_key != title_key(paper.title)
+    language = (translated and record.language) or paper.language
     titles = {**(record.titles or {}), language: record.title, **paper.titles}
     abstracts = {
         **(record.abstracts or {}),

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from seealso.catalogue.items import Item, is_distinctive, surnames, title_key
+from seealso.catalogue.items import Item, is_distinctive, title_key
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import alias_of, scoped
 from seealso.sources.links import doi_in
 from seealso.sources.markup import readable
 from seealso.text.folding import words_of
+from seealso.text.names import name_words, surnames
 
 _BREAK = re.compile(r"[.,;:?!\"“”‘«»()\[\]。，]|\s['’]|['’]\s")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")
@@ -60,7 +61,7 @@ class _CitationMatcher:
         pieces = list(filter(None, map(title_key, _BREAK.split(text))))
         spans = {"".join(pieces[at : at + count]) for at in range(len(pieces)) for count in range(1, _PARTS + 1)}
         for key in sorted(self._by_title.keys() & spans, key=lambda key: (-len(key), key)):
-            words, years = set(words_of(text)), [int(year) for year in _YEAR.findall(text)]
+            words, years = {*words_of(text), *name_words(text)}, [int(year) for year in _YEAR.findall(text)]
             gaps = sorted(
                 (gap, row) for row in self._by_title[key][:50] if (gap := self._gap(row, key, words, years)) is not None
             )

@@ -2,54 +2,114 @@
 
 import re
 
-from seealso.catalogue.items import Item, is_distinctive, surnames, title_key
-from seealso.sources.links import host_of
-from seealso.text.folding import words_of
+from seealso.catalogue.items import Item, is_distinctive, page_aliases
+from seealso.sources.links import host_of, is_journal_doi
+from seealso.text.folding import unaccented, words_of
+from seealso.text.names import NOBODY, is_organisation, same_author
+from seealso.text.titles import adds_subtitle, part_numbers, same_title, same_word
 
-_NUMBERING = re.compile(r"\d+|[ivx]{1,4}")
-_ABOUT_ANOTHER = re.compile(r"errat|corrigend|correction|retract|comment|repl(?:y|ies)|response|supplement|datafrom")
 _WRITINGS = frozenset(("paper", "chapter", "report"))  # Sources disagree over these for one and the same text.
+_RECURRING = re.compile(
+    r"annual(?:report|review)|yearbook|newsletter|jahresbericht|rapportannuel|informeanual|relatorioanual|faaliyetrapor"
+    r"|^(?:guest)?editorial$|^(?:preface|foreword|introduction|bookreviews?|lettertotheeditor|fromtheeditors?)$"
+)
+_NAME_OR_NUMBER = re.compile(r"(?<=[^.!?]\s)[^\W_a-z][^\W_]*")
 _ALIKE = 0.7
 _TELLING_ABSTRACT = 100
+_MOST_AUTHORS = 20
+_PREPRINT_YEARS = 3
 
 
 def same_by_identifier(one: Item, other: Item) -> bool:
     """They share a DOI, link or id. That is not enough: records borrow a journal's link, or a book's DOI."""
-    if one.site == other.site and one.record.id == other.record.id and set(one.aliases) & set(other.aliases):
+    if _one_record_twice(one, other):
         return True
-    if not _types_fit(one, other) or _authors_match(one, other) is False:
+    firm = _share_firm_doi(one, other)
+    authors = _authors_match(one, other, linked=firm)
+    if authors is False or not _types_fit(one, other):
         return False
-    firm_doi = one.record.doi == other.record.doi != "" and not (one.record.doubtful_doi or other.record.doubtful_doi)
-    if not _titles_match(one, other):
-        translated = "" != one.record.language != other.record.language != ""
-        return firm_doi and translated and bool(_authors_match(one, other)) and _years_apart(one, other) == 0
-    if is_distinctive(one.title_key) or firm_doi:
-        return firm_doi or _years_apart(one, other) <= 1 or one.source != other.source
-    return _years_apart(one, other) == 0 and not _dois_differ(one, other)
+    titles = [(title, rival) for title in _titles(one) for rival in _titles(other)]
+    if not any(titles_agree(*pair) for pair in titles):
+        return False
+    if one.title_key != other.title_key and _abstracts_alike(one, other) is False:
+        return False
+    whole, distinctive = any(same_title(*pair) for pair in titles), is_distinctive(one.title_key)
+    years = _years_apart(one, other)
+    if _two_deposits(one, other):  # A repository seldom holds a work twice, and often gives a series one DOI.
+        if _abstracts_swap_words(one, other) or (_recurs(one) and _recurs(other) and not (distinctive and authors)):
+            return False
+        if years > (_PREPRINT_YEARS if _abstracts_alike(one, other) else int(whole)):
+            return False
+    if years and _recurs(one) and _recurs(other):
+        return False
+    if not distinctive:
+        return years <= bool(firm and authors) and not _dois_differ(one, other)
+    if not whole:
+        return years <= _PREPRINT_YEARS and not _dois_differ(one, other)
+    return firm or years <= 1 or one.source != other.source
+
+
+def same_by_translation(one: Item, other: Item) -> bool:
+    """They share a DOI, and their titles are in different languages."""
+    first, second = one.record, other.record
+    if first.language in (second.titles or {}) or second.language in (first.titles or {}):
+        return False  # Then the titles could be compared, and differed.
+    words = [set(words_of(record.title)) for record in (first, second)]
+    return (
+        _share_firm_doi(one, other)
+        and _types_fit(one, other)
+        and _years_apart(one, other) == 0
+        and len(first.authors) == len(second.authors)
+        and bool(_authors_match(one, other))
+        and _overlap(*words) < 0.4  # Or else a language was misjudged.
+        and not _differ(*({word for word in title if word.isdecimal()} for title in words))
+        and not _differ(part_numbers(first.title), part_numbers(second.title))
+    )
 
 
 def same_by_version(one: Item, other: Item) -> bool:
     """One names the other as a version of itself, or both name the same one."""
-    return _types_fit(one, other) and bool(_authors_match(one, other)) and _numbers(one) == _numbers(other)
+    same_part = part_numbers(one.record.title) == part_numbers(other.record.title)
+    return same_part and _types_fit(one, other) and bool(_authors_match(one, other, linked=True))
 
 
 def same_by_title(one: Item, other: Item, series: bool) -> bool:
     """They share only a title. In a `series`, one source has many of that title."""
-    first, second = one.record, other.record
     distinctive = is_distinctive(one.title_key)
-    if not _types_fit(one, other):
-        return False
     if _indistinguishable(one, other):  # Such as a library's copies of a book.
         book = one.type == "book"
-        return (distinctive or book) if first.authors else (distinctive and book)
-    if series or not distinctive or not _authors_match(one, other):
+        copies = (distinctive or book) if one.record.authors else (distinctive and book)
+    elif series or not distinctive:
         return False
-    # Within one repository, the same title in another year is another annual report.
-    together = one.source == other.source or host_of(first.url) == host_of(second.url) not in ("", "doi.org")
-    if min(len(first.abstract), len(second.abstract)) >= _TELLING_ABSTRACT:
-        alike = _overlap(set(words_of(first.abstract)), set(words_of(second.abstract))) >= _ALIKE
-        return alike and _years_apart(one, other) <= (0 if together else 3)
-    return not together and _years_apart(one, other) <= 1 and not _dois_differ(one, other)
+    else:
+        copies = _circumstances_fit(one, other) and bool(_authors_match(one, other))
+    return copies and _types_fit(one, other) and any(same_title(a, b) for a in _titles(one) for b in _titles(other))
+
+
+def titles_agree(one: str, other: str) -> bool:
+    """Allows for spelling or a subtitle, but not for another word, another part or an erratum."""
+    return same_title(one, other) or adds_subtitle(*sorted((one, other), key=len))
+
+
+def _circumstances_fit(one: Item, other: Item) -> bool:
+    """Whether the years, DOIs and abstracts are those of one work in two places."""
+    together, years = _together(one, other), _years_apart(one, other)
+    if years > (0 if together or _recurs(one) else _PREPRINT_YEARS):
+        return False
+    if _dois_differ(one, other) and one.record.doi.partition("/")[0] == other.record.doi.partition("/")[0]:
+        return False  # One publisher does not register a work twice.
+    alike = _abstracts_alike(one, other)
+    if alike is None:
+        alike = not together and years <= 1 and not _dois_differ(one, other)
+    return alike and not _abstracts_swap_words(one, other)
+
+
+def _one_record_twice(one: Item, other: Item) -> bool:
+    """Two of a site's sources, such as an export and a harvest, may have it from before and after an edit."""
+    if one.site != other.site or one.record.id != other.record.id or one.source == other.source:
+        return False
+    same_page = not set(page_aliases(one.record)).isdisjoint(page_aliases(other.record))
+    return same_page or (one.record.id.startswith("oai:") and not set(one.aliases).isdisjoint(other.aliases))
 
 
 def _indistinguishable(one: Item, other: Item) -> bool:
@@ -58,31 +118,83 @@ def _indistinguishable(one: Item, other: Item) -> bool:
     return not one.aliases and not other.aliases and all(getattr(first, f) == getattr(second, f) for f in fields)
 
 
-def titles_agree(one: str, other: str) -> bool:
-    """Allows for a subtitle or a few changed words, but not for another part or an erratum."""
-    keys = sorted((title_key(one), title_key(other)), key=len)
-    if keys[0] == keys[1]:
-        return True
-    if bool(_ABOUT_ANOTHER.match(keys[0])) != bool(_ABOUT_ANOTHER.match(keys[1])):
-        return False
-    first, second = set(words_of(one)), set(words_of(other))
-    if any(_NUMBERING.fullmatch(word) for word in first - second) and any(map(_NUMBERING.fullmatch, second - first)):
-        return False
-    return (len(keys[0]) >= 12 and keys[1].startswith(keys[0])) or _overlap(first, second) >= _ALIKE
+def _together(one: Item, other: Item) -> bool:
+    """Whether they come from one repository."""
+    same_host = host_of(one.record.url) == host_of(other.record.url) not in ("", "doi.org")
+    return same_host or (one.source == other.source and not _dois_differ(one, other))
 
 
-def _titles_match(one: Item, other: Item) -> bool:
-    first, second = ([item.record.title, *(item.record.titles or {}).values()] for item in (one, other))
-    return any(titles_agree(title, rival) for title in first for rival in second)
+def _two_deposits(one: Item, other: Item) -> bool:
+    return _together(one, other) and set(page_aliases(one.record)).isdisjoint(page_aliases(other.record))
 
 
-def _authors_match(one: Item, other: Item) -> bool | None:
-    """None if either names no author. Surnames are sought among all words, since sources order names differently."""
-    if not (one.record.authors and other.record.authors):
+def _recurs(item: Item) -> bool:
+    """Whether the title may come again with each issue or year, as an editorial's or an organisation's does."""
+    authors = item.record.authors
+    nameless = not authors and not is_distinctive(item.title_key)
+    return nameless or bool(_RECURRING.search(item.title_key)) or (bool(authors) and all(map(is_organisation, authors)))
+
+
+def _authors_match(one: Item, other: Item, linked: bool = False) -> bool | None:
+    """None if they cannot be compared. One list may be cut short; where an identifier has `linked` them, changed."""
+    fewer, more = sorted((_authors(one), _authors(other)), key=len)
+    if not fewer or _is_latin(fewer[0]) != _is_latin(more[0]):
         return None
-    fewer, more = sorted((one.record.authors[:20], other.record.authors[:20]), key=len)
-    sought = surnames(fewer)
-    return 2 * len(sought.intersection(words_of(" ".join(more)))) >= max(len(sought), 1)
+    found = [name in more or any(same_author(name, rival) for rival in more) for name in fewer]
+    if "thesis" in (one.type, other.type):  # Supervisors are listed as authors, before the student or after.
+        return all(found) and any(same_author(more[0], name) for name in fewer)
+    if all(found):
+        return True
+    most = 2 * sum(found) > len(found)
+    return (most or linked) if same_author(fewer[0], more[0]) else (most and linked and found[0])
+
+
+def _authors(item: Item) -> list[str]:
+    return [name for name in item.record.authors[:_MOST_AUTHORS] if name.strip("[]. ").lower() not in NOBODY]
+
+
+def _is_latin(name: str) -> bool:
+    return any(letter.isascii() and letter.isalpha() for letter in unaccented(name))
+
+
+def _abstracts_alike(one: Item, other: Item) -> bool | None:
+    """None if either is too short to tell."""
+    first, second = _abstracts(one, other)
+    if min(len(first), len(second)) < _TELLING_ABSTRACT:
+        return None
+    return _overlap(set(words_of(first)), set(words_of(second))) >= _ALIKE
+
+
+def _abstracts_swap_words(one: Item, other: Item) -> bool:
+    """Whether they read like one form filled in twice: with other names or numbers, or with just a word changed."""
+    first, second = _abstracts(one, other)
+    own, rival = _words_only_in(first, second), _words_only_in(second, first)
+    if not (own and rival):
+        return False
+    if len(own) <= 2 and len(rival) <= 2:
+        return not any(same_word(word, spelling) for word in own for spelling in rival)
+    return bool(own & _names_in(first) and rival & _names_in(second))
+
+
+def _abstracts(one: Item, other: Item) -> tuple[str, str]:
+    """In one language."""
+    if one.title_key == other.title_key or one.record.language == other.record.language:
+        return one.record.abstract, other.record.abstract
+    return one.record.abstract, (other.record.abstracts or {}).get(one.record.language, "")
+
+
+def _words_only_in(text: str, other: str) -> set[str]:
+    """A word that a line break cut in two is still there."""
+    words = words_of(other)
+    return set(words_of(text)).difference(words, map(str.__add__, words, words[1:]))
+
+
+def _names_in(text: str) -> set[str]:
+    return set(words_of(" ".join(word for word in _NAME_OR_NUMBER.findall(text) if not word.islower())))
+
+
+def _titles(item: Item) -> list[str]:
+    return [item.record.title, *(item.record.titles or {}).values()]
 
 
 def _types_fit(one: Item, other: Item) -> bool:
@@ -94,12 +206,17 @@ def _years_apart(one: Item, other: Item) -> int:
     return abs(one.record.year - other.record.year) if one.record.year and other.record.year else 0
 
 
+def _share_firm_doi(one: Item, other: Item) -> bool:
+    doubtful = one.record.doubtful_doi or other.record.doubtful_doi or is_journal_doi(one.record.doi)
+    return one.record.doi == other.record.doi != "" and not doubtful
+
+
 def _dois_differ(one: Item, other: Item) -> bool:
     return len({one.record.doi, other.record.doi} - {""}) == 2
 
 
-def _numbers(item: Item) -> set[str]:
-    return set(re.findall(r"\b(?:part|volume|vol|chapter) (\w+)", " ".join(words_of(item.record.title))))
+def _differ(one: set[str], other: set[str]) -> bool:
+    return bool(one - other and other - one)
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from seealso.classifiers.schemes import CODES, FIELDS, UNKNOWN
+from seealso.text.folding import unaccented
 
 # A label is cut into parts at these. Its first part to name a field decides, and within a part the last name does:
 # "Sociology of Education" is sociology, and "Health Law and Policy" is law.
@@ -60,9 +61,10 @@ def suggested_by(titles: pl.Series) -> pl.Series:
 
 def _words(texts: pl.Series) -> pl.Series:
     """Lower case without accents, and each word between spaces of its own, so that matches never compete for one."""
-    plain = texts.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
-    plain = plain.str.replace_many({"tıp": "tıp", "ı": "i"}, leftmost=True)  # Turkish medicine is no English "tip".
-    return " " + plain.str.replace_all(r"[^\p{L}\p{N}¦]+", "  ") + " "
+    lowered = texts.str.to_lowercase().str.replace_all("tıp", "t1p")  # Turkish medicine is no English "tip".
+    accented = lowered.str.contains(r"[^\x00-\x7f]").arg_true()
+    plain = lowered.scatter(accented, pl.Series(map(unaccented, lowered.gather(accented)), dtype=pl.String))
+    return " " + plain.str.replace_all(r"[^\p{L}\p{M}\p{N}¦]+", "  ") + " "
 
 
 @cache

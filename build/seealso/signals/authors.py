@@ -9,10 +9,9 @@ from scipy.sparse import csr_matrix
 from seealso.catalogue.paper import Paper
 from seealso.compute.sparse import holders, scaled, unit_rows
 from seealso.signals.interface import SparseSignal
-from seealso.text.names import name_parts
+from seealso.text.names import NOBODY, name_parts
 
 _MOST_AUTHORS = 30  # Of one paper. Past that, sharing one says little.
-_NOBODY = {"anonymous", "anon", "unknown", "author", "various", "staff", "editor", "editors", "collectif"}
 
 
 def people(papers: Sequence[Paper]) -> csr_matrix:
@@ -28,7 +27,7 @@ def people(papers: Sequence[Paper]) -> csr_matrix:
     for name, (family, given) in names.items():
         could_be = full.get((family, given), []) if len(given) == 1 else []
         if not 0 < len(could_be) <= 3:
-            could_be = [(family, given)] if given or (family and family not in _NOBODY) else []
+            could_be = [(family, given)] if given or (family and family not in NOBODY) else []
         meanings[name] = [numbers.setdefault(person, len(numbers)) for person in could_be]
 
     starts, columns, shares = [0], [], []

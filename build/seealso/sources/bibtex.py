@@ -20,6 +20,7 @@ _WORDS: dict[str, Role] = {
 _LINKS: dict[str, Role] = {"doi": "doi", "url": "url", "pdf": "pdf"}
 _PEOPLE: dict[str, Role] = {"author": "author", "editor": "editor"}
 _INHERITED = ("year", "date", "booktitle")
+_CHAPTER_NUMBER = re.compile(r"(?:ch(?:ap(?:ter)?)?\b)?[\W\d]*(?:[ivxl]+|[a-z])?[\W\d]*", re.IGNORECASE)
 _PIECE = re.compile(r'[{}"#]|[^{}"#\\]+|\\.?', re.DOTALL)
 
 logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # Broken entries are reported here, with their file.
@@ -43,9 +44,21 @@ def read_bibtex(text: str, skipped: Skipped) -> Iterator[Record]:
         if parent := parents.get(fields.get("crossref", "").lower()):
             fields = {name: value for name, value in _fields(parent, strings).items() if name in _INHERITED} | fields
         try:
-            yield _draft(entry, fields, own_key=entry is block).finish()
+            yield _draft(entry, _as_part(entry.entry_type.lower(), fields), own_key=entry is block).finish()
         except BadRecordError as cause:
             skipped.add(line, cause)
+
+
+def _as_part(kind: str, fields: dict[str, str]) -> dict[str, str]:
+    """Tell a book's parts apart. In BibTeX they all have its `title`, and a `chapter` that is a name or a number."""
+    book, chapter = fields.get("booktitle") or fields.get("title", ""), fields.get("chapter", "")
+    if kind not in ("book", "inbook", "incollection") or fields.get("title", book) != book:
+        return fields
+    if not _CHAPTER_NUMBER.fullmatch(chapter):
+        return fields | {"title": chapter, "subtitle": "", "booktitle": book}
+    names = ("volume",) if kind == "book" else ("volume", "chapter", "pages")
+    place = [f"{name} {fields[name]}" for name in names if fields.get(name)]
+    return fields | {"booktitle": ", ".join((book, *place))} if place else fields
 
 
 def _draft(entry: Entry, fields: dict[str, str], own_key: bool) -> Draft:

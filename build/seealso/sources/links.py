@@ -8,6 +8,7 @@ _DOI = re.compile(r"(?<![\w.])10\.\d{4,9}/[^\s\"]+")
 _ONLY_DOI = re.compile(
     r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|info:doi/|doi)?[:\s]*10\.\d{4,9}/\S+$", re.IGNORECASE
 )
+_JOURNAL_DOI = re.compile(r"/(?:\(issn\)|(?:j\.)?issn\.?)?\d{4}-\d{3}[\dx]$")
 _LINK = re.compile(r"https?://([^/?#\s@\\]+)(?:[/?#][^\s]*)?$", re.IGNORECASE)
 _FILE = re.compile(
     r"/bitstreams?/|/download/|viewcontent\.cgi|/article/view/[^/]+/\d+/?$"
@@ -34,6 +35,11 @@ def doi_in(text: str) -> str:
 
 def is_doi(text: str) -> bool:
     return "10." in text and bool(_ONLY_DOI.match(text))
+
+
+def is_journal_doi(doi: str) -> bool:
+    """Whether the DOI is just an ISSN, and so names no one article."""
+    return bool(_JOURNAL_DOI.search(doi))
 
 
 def host_of(link: str) -> str:

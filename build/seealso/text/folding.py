@@ -3,13 +3,15 @@
 import re
 from unicodedata import normalize
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these letters apart. Turkish ı is among them, since its capital is a plain I.
+_PLAIN = dict(zip("ıłŁøØđĐ", "ilLoOdD", strict=True)) | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+_ACCENTS = re.compile(f"[\u0300-\u036f{''.join(_PLAIN)}]")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def unaccented(text: str) -> str:
-    """Remove accents. Turkish ı becomes i, since its capital is a plain I."""
-    return text if text.isascii() else _ACCENTS.sub("", normalize("NFKD", text)).replace("ı", "i")
+    """Remove accents and strokes, and spell out ligatures."""
+    return text if text.isascii() else _ACCENTS.sub(lambda found: _PLAIN.get(found[0], ""), normalize("NFKD", text))
 
 
 def words_of(text: str) -> list[str]:
