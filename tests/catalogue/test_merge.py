@@ -179,7 +179,7 @@ def test_one_doi_merges_copies_however_written(tmp_path, one, other, together):
     [
         ({"abstract": f"{ABSTRACT} Site: Tyrol."}, {"abstract": f"{ABSTRACT} Site: Savoy."}),
         ({"abstract": f"{ABSTRACT} We fed syrup."}, {"abstract": f"{ABSTRACT} We fed fondant."}),
-        ({"abstract": ABSTRACT, "doi": "10.1234/a"}, {"abstract": ABSTRACT, "doi": "10.1234/b"}),
+        ({"abstract": ABSTRACT, "doi": "10.1234/a"}, {"abstract": f"{ABSTRACT} Tables.", "doi": "10.1234/b"}),
         ({"authors": ["Ames, Bo", "Lee, Jo"]}, {"authors": ["Roth, Uma", "Lee, Jo"]}),
         ({"authors": ["Ames, Bo", "Lee, Jo", "Orr, Al"]}, {"authors": ["Roth, Uma", "Lee, Jo", "Orr, Al"]}),
         ({"authors": ["Anonymous"]}, {"authors": ["Anonymous"]}),
@@ -187,6 +187,14 @@ def test_one_doi_merges_copies_however_written(tmp_path, one, other, together):
 )
 def test_one_title_does_not_merge_different_works(tmp_path, one, other):
     assert len(two_sites(tmp_path, one, other).papers) == 2
+
+
+def test_a_work_registered_twice_is_one_paper(tmp_path):
+    assert len(papers_from(tmp_path, *({"abstract": ABSTRACT, "doi": f"10.1234/{n}"} for n in "ab"))) == 1
+
+
+def test_a_series_page_does_not_merge_works_with_their_own_dois(tmp_path):
+    assert len(papers_from(tmp_path, *({"url": "https://a.example/briefs", "doi": f"10.1234/{n}"} for n in "ab"))) == 2
 
 
 def test_a_vague_record_does_not_unite_two_works(tmp_path):

@@ -1,6 +1,7 @@
 """Decide whether two items are one work. In doubt they are not: a wrong merge loses a paper."""
 
 import re
+from itertools import product, starmap
 
 from seealso.catalogue.items import Item, is_distinctive, page_aliases
 from seealso.sources.links import host_of, is_journal_doi
@@ -24,29 +25,23 @@ def same_by_identifier(one: Item, other: Item) -> bool:
     """They share a DOI, link or id. That is not enough: records borrow a journal's link, or a book's DOI."""
     if _one_record_twice(one, other):
         return True
-    firm = _share_firm_doi(one, other)
-    authors = _authors_match(one, other, linked=firm)
-    if authors is False or not _types_fit(one, other):
-        return False
-    titles = [(title, rival) for title in _titles(one) for rival in _titles(other)]
-    if not any(titles_agree(*pair) for pair in titles):
+    firm, deposits = _share_firm_doi(one, other), _two_deposits(one, other)
+    authors = _authors_match(one, other, linked=firm and not deposits)
+    titles = list(product(_titles(one), _titles(other)))
+    if authors is False or not _types_fit(one, other) or not any(starmap(titles_agree, titles)):
         return False
     if one.title_key != other.title_key and _abstracts_alike(one, other) is False:
         return False
-    whole, distinctive = any(same_title(*pair) for pair in titles), is_distinctive(one.title_key)
+    whole, distinctive = any(starmap(same_title, titles)), is_distinctive(one.title_key)
     years = _years_apart(one, other)
-    if _two_deposits(one, other):  # A repository seldom holds a work twice, and often gives a series one DOI.
-        if _abstracts_swap_words(one, other) or (_recurs(one) and _recurs(other) and not (distinctive and authors)):
-            return False
-        if years > (_PREPRINT_YEARS if _abstracts_alike(one, other) else int(whole)):
-            return False
-    if years and _recurs(one) and _recurs(other):
+    if _recurs(one) and _recurs(other) and (years or (deposits and not (distinctive and authors))):
         return False
+    if deposits or one.source == other.source:  # A repository seldom holds a work twice, but a series may have one DOI.
+        most_years = _PREPRINT_YEARS if _abstracts_alike(one, other) else int(whole)
+        return years <= most_years and not _dois_differ(one, other) and not _abstracts_swap_words(one, other)
     if not distinctive:
-        return years <= bool(firm and authors) and not _dois_differ(one, other)
-    if not whole:
-        return years <= _PREPRINT_YEARS and not _dois_differ(one, other)
-    return firm or years <= 1 or one.source != other.source
+        return years <= int(firm and bool(authors)) and not _dois_differ(one, other)
+    return whole or (years <= _PREPRINT_YEARS and not _dois_differ(one, other))
 
 
 def same_by_translation(one: Item, other: Item) -> bool:
@@ -83,7 +78,7 @@ def same_by_title(one: Item, other: Item, series: bool) -> bool:
         return False
     else:
         copies = _circumstances_fit(one, other) and bool(_authors_match(one, other))
-    return copies and _types_fit(one, other) and any(same_title(a, b) for a in _titles(one) for b in _titles(other))
+    return copies and _types_fit(one, other) and any(starmap(same_title, product(_titles(one), _titles(other))))
 
 
 def titles_agree(one: str, other: str) -> bool:
@@ -97,7 +92,10 @@ def _circumstances_fit(one: Item, other: Item) -> bool:
     if years > (0 if together or _recurs(one) else _PREPRINT_YEARS):
         return False
     if _dois_differ(one, other) and one.record.doi.partition("/")[0] == other.record.doi.partition("/")[0]:
-        return False  # One publisher does not register a work twice.
+        # One publisher seldom registers a work twice, so nothing at all may differ.
+        first, second = map(words_of, _abstracts(one, other))
+        if years or first != second or _recurs(one) or one.type not in ("", *_WRITINGS):
+            return False
     alike = _abstracts_alike(one, other)
     if alike is None:
         alike = not together and years <= 1 and not _dois_differ(one, other)
