@@ -46,7 +46,7 @@ def look_alikes(records):
                 yield "similar title", one, other
     for works in by_title.values():
         for one, other in combinations(works[:4], 2):
-            first, second = ({split(name)[0].lower() for name in record.authors} for record in (one, other))
+            first, second = ({title_key(split(name)[0]) for name in record.authors} for record in (one, other))
             if first.isdisjoint(second):
                 yield "other authors", one, other
             elif one.authors[0] == other.authors[0] and one.year == other.year:

@@ -26,7 +26,7 @@ _ANOTHER_WORK = re.compile(
     rf"|^(?:\w+ )?(?:response|corrections?|data|dataset|data set|code|slides|poster)$|^{_PART} \w+$|^\w+ {_PART}$"
     r"|^supplement|^[上中下续一二三四五]$|^第"
 )
-_SHORTEST_MAIN_TITLE = 6  # Bytes.
+_SHORTEST_MAIN_TITLE = 3  # Bytes.
 _SHORTEST_MISSPELT = 6
 
 
