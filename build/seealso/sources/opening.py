@@ -16,10 +16,15 @@ HEAD = 1 << 18
 _GREATEST_RATIO = 200  # Real metadata unpacks to between 3 and 40 times its size.
 
 
+def most_unpacked(size: int) -> int:
+    """How many bytes a packed file of this size may give."""
+    return max(size * _GREATEST_RATIO, LARGEST_WHOLE // 4)
+
+
 class _Unpacked(io.RawIOBase):
     def __init__(self, packed: IO[bytes], size: int) -> None:
         self._file = gzip.GzipFile(fileobj=packed)
-        self._allowed = max(size * _GREATEST_RATIO, LARGEST_WHOLE // 4)
+        self._allowed = most_unpacked(size)
 
     def readable(self) -> bool:
         return True

@@ -1,9 +1,7 @@
-"""Rows of CSV and xlsx files as people save them: any separator, a title above the header, empty rows."""
+"""Rows of CSV files and workbooks as people save them: any separator, a title above the header, empty rows."""
 
 import csv
 import io
-import re
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING
 from seealso.errors import UserError
 from seealso.sources.opening import LARGEST_WHOLE, read_whole, text_lines
 from seealso.sources.record import Skipped
+from seealso.sources.workbooks import read_workbook
 from seealso.text.folding import words_of
 
 if TYPE_CHECKING:
@@ -21,10 +20,7 @@ Row = tuple[int, list[str]]  # Its line in the file, and its cells.
 Recogniser = Callable[[Sequence[str]], int]  # How many columns of a possible header are known; 0 if it cannot be one.
 
 _PREAMBLE = 30
-_MOST_CELLS = 20_000_000
-_NOT_XLSX = "it is a zip archive, but not a readable xlsx workbook"
 _END = "\ue000"  # Put after the last line, to notice a quoted cell that swallows the rest of the file.
-_LARGEST_WORKBOOK = 8 * LARGEST_WHOLE  # Unpacked.
 csv.field_size_limit(LARGEST_WHOLE // 8)
 
 
@@ -97,40 +93,10 @@ def _csv_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
         raise UserError(f"line {line} cannot be read as CSV: {error}") from None
 
 
-def _area(archive: zipfile.ZipFile, sheet: str) -> int:
-    """A sheet is loaded as a full grid, so one cell in its far corner would take hundreds of gigabytes."""
-    width = height = 0
-    with archive.open(sheet) as xml:
-        while chunk := xml.read(1 << 20):
-            cells = re.findall(rb"""\br=["']([A-Z]{1,3})(\d{1,9})""", chunk)
-            widest = max({column for column, _ in cells}, key=lambda column: (len(column), column), default=b"")
-            width = max(width, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest))))
-            height = max(height, max((int(row) for _, row in cells), default=0))
-    return width * height
-
-
 def _sheets(content: bytes) -> Iterator[tuple[list[Row], Callable[[], Iterator[Row]]]]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _LARGEST_WORKBOOK:
-                raise UserError(f"it unpacks to more than {_LARGEST_WORKBOOK >> 20} MB. Save it as CSV")
-            for name in archive.namelist():
-                if "worksheets/" in name and _area(archive, name) > _MOST_CELLS:
-                    raise UserError(
-                        f"a sheet spans more than {_MOST_CELLS:,} cells. Delete stray ones, or save it as CSV"
-                    )
-    except (zipfile.BadZipFile, RuntimeError):
-        raise UserError(_NOT_XLSX) from None
-    import fastexcel
+    for sheet in read_workbook(content):
 
-    try:
-        workbook = fastexcel.read_excel(content)
-        for name in workbook.sheet_names:
-            frame = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("")
+        def rows(sheet: "DataFrame" = sheet) -> Iterator[Row]:
+            return ((line, cells) for line, *cells in sheet.iter_rows())
 
-            def rows(frame: "DataFrame" = frame) -> Iterator[Row]:
-                return enumerate(map(list, frame.iter_rows()), 1)
-
-            yield list(islice(rows(), _PREAMBLE)), rows
-    except fastexcel.FastExcelError:
-        raise UserError(_NOT_XLSX) from None
+        yield list(islice(rows(), _PREAMBLE)), rows
