@@ -6,34 +6,9 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
-from seealso.catalogue.update import update_catalogue
 from seealso.errors import UserError
-from seealso.readings.imported import import_readings, load_readings
 from seealso.readings.times import read_times
-from seealso.settings.explicit import settings_for
-from tests.support.catalogues import write_papers
-
-PAPERS = [
-    {"id": "a", "title": "Bees", "doi": "10.1234/bees"},
-    {"id": "b", "title": "Ants", "url": "https://repo.example/handle/1234/5"},
-    {"id": "007", "title": "Wasps"},
-]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def imported(content, papers=PAPERS, **options):
-        (tmp_path / "loans").write_bytes(content if isinstance(content, bytes) else content.encode())
-        settings = settings_for([write_papers(tmp_path / "papers", *papers)] if papers else [], "loans")
-        settings = replace(settings, readings=replace(settings.readings, **options))
-        catalogue = update_catalogue(settings, tmp_path, tmp_path / "state", {})
-        readings = import_readings(settings, tmp_path, tmp_path / "state", catalogue)
-        assert readings.equals(load_readings(tmp_path / "state"))
-        return readings.with_columns(title=pl.col("paper").replace({p.key: p.title for p in catalogue.papers}))
-
-    return imported
 
 
 def test_without_times_row_order_is_time_order(read):

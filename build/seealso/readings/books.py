@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+import polars as pl
+
 from seealso.readings.columns import LoanColumns
+from seealso.readings.rounding import refuse_rounded
 from seealso.sources.languages import detect_language
 from seealso.sources.markup import readable
 from seealso.sources.record import Record, Skipped
@@ -23,6 +26,7 @@ def books_in(table: Table, columns: LoanColumns, skipped: Skipped) -> Iterator[R
         name = next(filter(None, (cells[column].strip() for column in columns.paper)), "") or book_id(title, author)
         spellings[name][title, author] += bool(title)
     spellings.pop("", None)
+    refuse_rounded(pl.Series(list(spellings), dtype=pl.String), "papers")
     for name, counts in spellings.items():
         title, author = (readable(text).rstrip(" /:,") for text in counts.most_common(1)[0][0])
         if title:

@@ -1,4 +1,4 @@
-"""Read a loans export or usage log into a frame. Readers' own ids go no further than this module."""
+"""Read a loans export or usage log into a frame. Readers' own ids are not in it."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,10 @@ from pathlib import Path
 import polars as pl
 
 from seealso.errors import UserError
-from seealso.readings.books import book_id
 from seealso.readings.columns import LoanColumns, attribute_columns, is_birth_date
 from seealso.readings.papers import PaperFinder
+from seealso.readings.readers import readers_of, shared_accounts
+from seealso.readings.rounding import refuse_rounded, rounded_ids
 from seealso.readings.times import read_times
 from seealso.settings.sources import ReadingsSettings
 from seealso.sources.opening import opened
@@ -34,11 +35,18 @@ def read_export(path: Path, settings: ReadingsSettings, finder: PaperFinder, sec
     skipped = Skipped(settings.file)
     with opened(path) as file:
         table = read_table(file, recognise, _WANTED, skipped)
-        batches = list(_batches(table, settings, finder, secret))
+        columns = LoanColumns.find(table.header, settings)
+        batches = list(_batches(table, columns, settings, finder))
     if not batches:
         raise UserError("it has a header and no rows")
     rows = pl.concat(batches)
-    _report(settings.file, rows.filter(pl.col("reader").is_null()), "name no reader, and were left out")
+    refuse_rounded(rows["_id"], "papers")
+    readers = readers_of({at: rows[f"_{at}"] for at in columns.personal}, table.header, columns)
+    _report(settings.file, rows.filter(readers.is_null()), "name no reader, or an anonymous one, and were left out")
+    shared = readers.is_in(shared_accounts(readers, rows["paper"]).implode()).fill_null(False)
+    _report(settings.file, rows.filter(shared), "name a reader with too many loans to be one person, and were left out")
+    hashes = {reader: _hashed(reader, secret) for reader in readers.filter(~shared).drop_nulls().unique()}
+    rows = rows.with_columns(reader=readers.replace_strict(hashes, default=None, return_dtype=pl.UInt64))
     unknown = rows.filter(pl.col("paper").is_null())
     if len(unknown) == len(rows):
         raise UserError(
@@ -48,11 +56,13 @@ def read_export(path: Path, settings: ReadingsSettings, finder: PaperFinder, sec
     timed = rows.with_columns(time=read_times(rows["_time"], rows["_line"], settings.date_order))
     undated = timed.filter(pl.col("time").is_null() & pl.col("_time").is_not_null())
     _report(settings.file, undated, "have a time that cannot be read, and were kept without it")
-    return timed.drop_nulls(["reader", "paper"]).drop("_line", "_name", "_time")
+    working = ("_line", "_id", "_name", "_time", *(f"_{at}" for at in columns.personal))
+    return timed.drop_nulls(["reader", "paper"]).drop(working)
 
 
-def _batches(table: Table, settings: ReadingsSettings, finder: PaperFinder, secret: bytes) -> Iterator[pl.DataFrame]:
-    columns = LoanColumns.find(table.header, settings)
+def _batches(
+    table: Table, columns: LoanColumns, settings: ReadingsSettings, finder: PaperFinder
+) -> Iterator[pl.DataFrame]:
     attributes = [n for n in attribute_columns(table.header, settings) if n not in (*columns.reader, *columns.paper)]
     while batch := list(islice(table.rows, _BATCH)):
 
@@ -60,22 +70,20 @@ def _batches(table: Table, settings: ReadingsSettings, finder: PaperFinder, secr
             cells = [row[positions[0]] for _, row in rows] if positions else [""] * len(rows)
             return pl.Series(cells, dtype=pl.String).str.strip_chars().replace("", None)
 
-        readers = column(columns.reader)
-        hashes = {reader: _hashed(reader, secret) for reader in readers.drop_nulls().unique()}
-        names = [column([position]) for position in columns.paper]
-        if columns.title:
-            titles, authors = column(columns.title).fill_null(""), column(columns.author).fill_null("")
-            by_title = pl.Series(map(book_id, titles, authors), dtype=pl.String)
-            # A title stands in only for a missing id: an unknown id with a known title is another book.
-            names.append(pl.select(pl.when(pl.coalesce(*names, None).is_null()).then(by_title)).to_series())
-        papers = [name.replace_strict(finder.keys_of(name), default=None, return_dtype=pl.String) for name in names]
+        names = [column([position]) for position in columns.paper] or [column([])]
+        ids, titles, authors = pl.select(pl.coalesce(names)).to_series(), column(columns.title), column(columns.author)
+        papers = [finder.by_id(name.set(name.is_in(rounded_ids(name).implode()), None), authors) for name in names]
+        # A title stands in only for a missing id: an unknown id with a known title is another book.
+        papers.append(finder.by_title(titles.set(ids.is_not_null(), None), authors))
         yield pl.select(
-            readers.replace_strict(hashes, default=None, return_dtype=pl.UInt64).alias("reader"),
+            pl.lit(None, pl.UInt64).alias("reader"),
             pl.coalesce(papers).alias("paper"),
             pl.lit(None, pl.Datetime("us")).alias("time"),
             *(_attribute(table.header[position], column([position])) for position in attributes),
+            *(column([position]).alias(f"_{position}") for position in columns.personal),
             _line=pl.Series([line for line, _ in batch]),
-            _name=pl.coalesce(names),
+            _id=ids,
+            _name=pl.coalesce(ids, titles),
             _time=column(columns.time),
         )
 

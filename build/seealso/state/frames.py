@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 def write_frames(path: Path, items: Iterable[object]) -> None:
     remaining = iter(items)
-    with replacing(path) as file:
+    with replacing(path, private=True) as file:
         file.write(_HEADER)
         while batch := list(islice(remaining, _BATCH)):
             frame = msgspec.msgpack.encode(batch)

@@ -3,17 +3,21 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+OWNER_ONLY = 0o600
+
 
 @contextmanager
-def replacing(path: Path, draft: Path | None = None) -> Iterator[BinaryIO]:
-    """The bytes go to `draft` first, by default a file beside `path`."""
+def replacing(path: Path, draft: Path | None = None, *, private: bool = False) -> Iterator[BinaryIO]:
+    """The bytes go to `draft` first, by default a file beside `path`. Only its owner can read a `private` file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = draft or path.with_name(f"{path.name}.draft")
     try:
-        with draft.open("wb") as file:
+        draft.unlink(missing_ok=True)  # One that a kill left behind would keep its permissions.
+        with open(draft, "xb", opener=partial(os.open, mode=OWNER_ONLY if private else 0o666)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from botocore.exceptions import ClientError
 
 from seealso.publishing.destination import WritableBucket
+from seealso.state.replacing import OWNER_ONLY
 
 
 def store_archive(bucket: WritableBucket, path: str, members: Mapping[str, Path]) -> None:
@@ -31,5 +32,17 @@ def fetch_archive(bucket: WritableBucket, path: str, folder: Path) -> bool:
             raise
         file.seek(0)
         with tarfile.open(fileobj=file) as archive:
-            archive.extractall(folder, filter="data")
+            archive.extractall(folder, filter=_owner_only)
     return True
+
+
+def _owner_only(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo:
+    """Close each file to other users, whatever the archive says: it may hold loans."""
+    member = tarfile.data_filter(member, folder)
+    if not member.isfile():
+        return member
+    # tarfile sets permissions only after it has written a file.
+    path = Path(folder, member.name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(OWNER_ONLY)
+    return member.replace(mode=OWNER_ONLY, deep=False)
