@@ -56,6 +56,7 @@ BOMBS = {
     "short rows": lambda: ods(ods_row("x", rows=900_000)),
     "long rows": lambda: ods(ods_row("x" * 20_000, rows=900_000)),
     "columns": lambda: ods(ods_row("x" * 200_000, columns=16_000)),
+    "empty cells": lambda: ods(ods_row("x"), ods_row("", 900_000), ods_row("x", columns=16_000)),
     "shared string": lambda: xlsx(SHARED * 50_000, "x" * 200_000),
     "another path": lambda: xlsx(SHARED + CORNER, "x", "elsewhere/a.xml"),
 }

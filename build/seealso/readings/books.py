@@ -3,10 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-import polars as pl
-
 from seealso.readings.columns import LoanColumns
-from seealso.readings.rounding import refuse_rounded
 from seealso.sources.languages import detect_language
 from seealso.sources.markup import readable
 from seealso.sources.record import Record, Skipped
@@ -20,6 +17,10 @@ def book_id(title: str, author: str) -> str:
 
 def books_in(table: Table, columns: LoanColumns, skipped: Skipped) -> Iterator[Record]:
     """Each book has the title that most of its loans give it."""
+    import polars as pl  # Here, so that a plain list of papers is read without it.
+
+    from seealso.readings.rounding import refuse_rounded
+
     spellings: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for _, cells in table.rows:
         title, author = cells[columns.title[0]].strip(), cells[columns.author[0]].strip() if columns.author else ""

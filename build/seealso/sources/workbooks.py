@@ -25,38 +25,42 @@ if TYPE_CHECKING:
 _MOST_CELLS = 20_000_000
 _LARGEST_WORKBOOK = 8 * LARGEST_WHOLE  # Unpacked.
 _CELL_BYTES = 24  # What a filled cell costs, beside its text.
+_GRID_BYTES = 48  # What any cell costs the parser.
 _LEAST_MEMORY, _MOST_MEMORY = 512 << 20, 4 << 30
+_TOO_LARGE = re.compile(rb"(?i)MemoryError|cell limit")  # The second is the parser's own.
 _UNREADABLE = "it is a zip archive, but not a readable xlsx or ods workbook"
 _SWOLLEN = "its cells expand to far more than its size. Delete repeated or stray ones, or save it as CSV"
 
 
 def read_workbook(content: bytes) -> list["DataFrame"]:
     """For each sheet, the rows that are not empty: the row's number, then its cells as text."""
-    _check_archive(content)
+    area = _checked_area(content)
     child = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, str(area)],
         input=content,
         capture_output=True,
         env=os.environ | {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},  # Each thread reserves memory.
         check=False,
     )
     if child.returncode:
-        raise UserError(_SWOLLEN if child.returncode < 0 or b"MemoryError" in child.stderr else _UNREADABLE)
+        raise UserError(_SWOLLEN if child.returncode < 0 or _TOO_LARGE.search(child.stderr) else _UNREADABLE)
     import polars as pl
 
     return [pl.read_ipc(sheet) for sheet in msgspec.msgpack.decode(child.stdout, type=list[bytes])]
 
 
-def _check_archive(content: bytes) -> None:
-    """Refuse what can be told without parsing, also where the child's limits are not enforced."""
+def _checked_area(content: bytes) -> int:
+    """The cells of the largest xlsx sheet. These checks hold also where the child's limits are not enforced."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _LARGEST_WORKBOOK:
                 raise UserError(f"it unpacks to more than {_LARGEST_WORKBOOK >> 20} MB. Save it as CSV")
-            if any("worksheets/" in name and _area(archive, name) > _MOST_CELLS for name in archive.namelist()):
-                raise UserError(f"a sheet spans more than {_MOST_CELLS:,} cells. Delete stray ones, or save it as CSV")
+            area = max((_area(archive, name) for name in archive.namelist() if "worksheets/" in name), default=0)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise UserError(_UNREADABLE) from None
+    if area > _MOST_CELLS:
+        raise UserError(f"a sheet spans more than {_MOST_CELLS:,} cells. Delete stray ones, or save it as CSV")
+    return area
 
 
 def _area(archive: zipfile.ZipFile, sheet: str) -> int:
@@ -71,13 +75,13 @@ def _area(archive: zipfile.ZipFile, sheet: str) -> int:
     return width * height
 
 
-def _parse(content: bytes) -> Iterator[bytes]:
+def _parse(content: bytes, area: int) -> Iterator[bytes]:
     """Each sheet in Arrow's format. Raises MemoryError past the limits."""
     import fastexcel
     import polars as pl
 
     allowed = most_unpacked(len(content))
-    _limit(seconds=10 + (len(content) >> 17), memory=min(_LEAST_MEMORY + allowed, _MOST_MEMORY))
+    _limit(seconds=10 + (len(content) >> 17), memory=min(_LEAST_MEMORY + allowed + area * _GRID_BYTES, _MOST_MEMORY))
     workbook = fastexcel.read_excel(content)
     for name in workbook.sheet_names:
         sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
@@ -101,4 +105,4 @@ def _limit(seconds: int, memory: int) -> None:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(msgspec.msgpack.encode(list(_parse(sys.stdin.buffer.read()))))
+    sys.stdout.buffer.write(msgspec.msgpack.encode(list(_parse(sys.stdin.buffer.read(), int(sys.argv[1])))))
