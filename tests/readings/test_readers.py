@@ -34,7 +34,7 @@ def workbook(*rows):
         ("AdaOkafor", "adaOkafor", "Ada Okafor", "ada\u00a0 okafor"),
         ("p12x", "P12x", "P12X"),
         ("ışık", "IŞIK", "Işık"),
-        ("004711", "4711", "4711.0", "4711,00", "'004711", "4 711", "4,711", "4.711E+3", "４７１１"),
+        ("004711", "4711", "4711.0", "4711,00", "'004711", "4 711", "4,711", "4.711", "4.711E+3", "４７１１"),
         ("9f3a-77c1", "9F3A-77C1", "9f3a77c1"),
         ("100000", "1e+05"),
     ],
@@ -61,7 +61,7 @@ def test_different_people_stay_apart(read, ids):
 NOBODY = "None NULL \\N #N/A n/a - ??? 0 000 0.0 -1 -1.0 AnonymousPatron Anonymisé Anónimo anonim Unbekannt 匿名 desk2"
 
 
-@pytest.mark.parametrize("nobody", [*NOBODY.split(), "Anonymous patron (51)", "[deleted]", "34001700000000"])
+@pytest.mark.parametrize("nobody", [*NOBODY.split(), "Anonymous patron (51)", "[deleted]", "#DIV/0!", "34001700000000"])
 def test_an_anonymised_patron_is_no_reader(read, caplog, nobody):
     assert count(read(loans("u1", nobody, "u2"))) == 2
     assert "2 rows name no reader, or an anonymous one" in caplog.text

@@ -71,7 +71,7 @@ def test_rows_keep_their_numbers():
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
 @pytest.mark.parametrize("kind", BOMBS)
 def test_a_small_workbook_that_swells_is_refused(kind):
-    with pytest.raises(UserError, match="expand to far more than its size"):
+    with pytest.raises(UserError, match="too many cells" if kind == "empty cells" else "expand to far more"):
         read_workbook(BOMBS[kind]())
 
 

@@ -20,7 +20,7 @@ _NOBODY = re.compile(
     "|desconhecido|nenhum|sconosciuto|nessuno|onbekend|geen|bilinmiyor|bilinmeyen|yok|misafir|未知|无"
     r"|(?:staff|admin|operator|librarian|(?:circ|circulation)?desk|circ|circulation|selfcheck(?:out)?|kiosk)\d*"
 )
-_NO_NUMBER = re.compile(r"-(?:1|9+)|\\n")  # MySQL writes null as \N.
+_NO_NUMBER = re.compile(r"-(?:1|9+)|\\n|#[\w/]+[!?]")  # Also MySQL's \N and a spreadsheet's #DIV/0!
 _SCRAMBLED = r"[a-z][A-Z].*[a-z][A-Z]|[a-z][A-Z]{2}|\d[A-Za-z]"
 _SHARED_LOANS, _SHARED_RATIO, _MOST_SHARED = 20, 5, 3
 
@@ -80,7 +80,7 @@ def _spelling(text: str, cased: bool) -> str | None:
         letters = "".join(words_of(text))
         if _NOBODY.fullmatch(letters) or _NO_NUMBER.fullmatch(folded):
             return None
-        grouped = re.fullmatch(r"\d{1,3}(?:[,']\d{3})+", folded)
+        grouped = re.fullmatch(r"\d{1,3}(?:[.,']\d{3})+", folded)
         folded = letters if grouped else re.sub(r"[\s\u200b-\u200f\ufeff]|(?<=.)-", "", folded)
     return folded.lstrip("0") or "0" if folded.isdecimal() else folded
 

@@ -27,8 +27,8 @@ _LARGEST_WORKBOOK = 8 * LARGEST_WHOLE  # Unpacked.
 _CELL_BYTES = 24  # What a filled cell costs, beside its text.
 _GRID_BYTES = 48  # What any cell costs the parser.
 _LEAST_MEMORY, _MOST_MEMORY = 512 << 20, 4 << 30
-_TOO_LARGE = re.compile(rb"(?i)MemoryError|cell limit")  # The second is the parser's own.
-_UNREADABLE = "it is a zip archive, but not a readable xlsx or ods workbook"
+# The parser has limits of its own, and does not say when they are the cause.
+_UNREADABLE = "it is a zip archive, but not a readable xlsx or ods workbook, or one with too many cells. Save it as CSV"
 _SWOLLEN = "its cells expand to far more than its size. Delete repeated or stray ones, or save it as CSV"
 
 
@@ -43,7 +43,7 @@ def read_workbook(content: bytes) -> list["DataFrame"]:
         check=False,
     )
     if child.returncode:
-        raise UserError(_SWOLLEN if child.returncode < 0 or _TOO_LARGE.search(child.stderr) else _UNREADABLE)
+        raise UserError(_SWOLLEN if child.returncode < 0 or b"MemoryError" in child.stderr else _UNREADABLE)
     import polars as pl
 
     return [pl.read_ipc(sheet) for sheet in msgspec.msgpack.decode(child.stdout, type=list[bytes])]
