@@ -162,6 +162,7 @@ def test_one_doi_does_not_merge_different_works(tmp_path, one, other, together):
         ({"authors": ["Mei Xu"]}, {"authors": ["Xu M"]}),
         ({}, {"authors": ["Jo Lee", "Ada Okafor", "Uma Roth"], "year": 2021}),
         ({}, {"authors": []}),
+        ({"title": "Les abeilles en hiver"}, {"title": "Les abeilles en hiver : comment les nourrir"}),
         ({}, {"title": f"{TITLE} — a study of 40 hives (2010-2019)"}),
         ({"title": f"{TITLE}, part two"}, {"title": f"The {TITLE}. Part II"}),
         ({"title": "Pszczoły w Łodzi i ich zimowanie"}, {"title": "PSZCZOLY W LODZI I ICH ZIMOWANIE"}),

@@ -25,12 +25,12 @@ def same_by_identifier(one: Item, other: Item) -> bool:
     """They share a DOI, link or id. That is not enough: records borrow a journal's link, or a book's DOI."""
     if _one_record_twice(one, other):
         return True
+    titles = _title_pairs(one, other)
+    if not (_types_fit(one, other) and any(starmap(titles_agree, titles))):
+        return False
     firm, deposits = _share_firm_doi(one, other), _two_deposits(one, other)
     authors = _authors_match(one, other, linked=firm and not deposits)
-    titles = list(product(_titles(one), _titles(other)))
-    if authors is False or not _types_fit(one, other) or not any(starmap(titles_agree, titles)):
-        return False
-    if one.title_key != other.title_key and _abstracts_alike(one, other) is False:
+    if authors is False or (one.title_key != other.title_key and _abstracts_alike(one, other) is False):
         return False
     whole, distinctive = any(starmap(same_title, titles)), is_distinctive(one.title_key)
     years = _years_apart(one, other)
@@ -78,7 +78,7 @@ def same_by_title(one: Item, other: Item, series: bool) -> bool:
         return False
     else:
         copies = _circumstances_fit(one, other) and bool(_authors_match(one, other))
-    return copies and _types_fit(one, other) and any(starmap(same_title, product(_titles(one), _titles(other))))
+    return copies and _types_fit(one, other) and any(starmap(same_title, _title_pairs(one, other)))
 
 
 def titles_agree(one: str, other: str) -> bool:
@@ -191,8 +191,12 @@ def _names_in(text: str) -> set[str]:
     return set(words_of(" ".join(word for word in _NAME_OR_NUMBER.findall(text) if not word.islower())))
 
 
-def _titles(item: Item) -> list[str]:
-    return [item.record.title, *(item.record.titles or {}).values()]
+def _title_pairs(one: Item, other: Item) -> list[tuple[str, str]]:
+    """Empty if the main titles number different parts, which a translated title may leave out."""
+    first, second = ([item.record.title, *(item.record.titles or {}).values()] for item in (one, other))
+    if len(first) > 1 < len(second) and _differ(part_numbers(first[0]), part_numbers(second[0])):
+        return []
+    return list(product(first, second))
 
 
 def _types_fit(one: Item, other: Item) -> bool:

@@ -1,6 +1,7 @@
 """Compare titles. One changed word makes another title: Kenya is not Uganda."""
 
 import re
+from functools import lru_cache
 
 from seealso.text.folding import unaccented
 
@@ -21,10 +22,10 @@ _PART = (
 )
 _NUMBERED = re.compile(rf"\b{_PART} (\d+|[a-h])\b|\b(\d+) {_PART}\b")
 _ANOTHER_WORK = re.compile(
-    r"\b(?:errat\w+|corrigend\w+|addend\w+|corrections? to|retract\w+|comments?|commentary|repl(?:y|ies)|response to"
+    r"\b(?:errat\w+|corrigend\w+|addend\w+|corrections? to|retract\w+|comment(?:s|ary)? on|repl(?:y|ies)|response to"
     r"|rejoinder|supplement(?:ary)?|supporting information|appendi\w+|annex|revisited|continued|update|duzeltme)\b"
-    rf"|^(?:\w+ )?(?:response|corrections?|data|dataset|data set|code|slides|poster)$|^{_PART} \w+$|^\w+ {_PART}$"
-    r"|^supplement|^[上中下续一二三四五]$|^第"
+    rf"|^(?:\w+ )?(?:response|comment(?:s|ary)?|corrections?|data|dataset|data set|code|slides|poster)$"
+    rf"|^{_PART} \w+$|^\w+ {_PART}$|^supplement|^[上中下续一二三四五]$|^第"
 )
 _SHORTEST_MAIN_TITLE = 3  # Bytes.
 _SHORTEST_MISSPELT = 6
@@ -67,10 +68,12 @@ def same_word(one: str, other: str) -> bool:
     return at > 0 and short[at:] in (full[at + 1 :], full[at : at + 2][::-1] + full[at + 2 :])
 
 
+@lru_cache(maxsize=256)  # A title meets a dozen rivals in a row.
 def _letters(title: str) -> str:
     return "".join(_WORD.findall(unaccented(title.casefold())))
 
 
+@lru_cache(maxsize=256)
 def _words(title: str) -> list[str]:
     words = [_NUMERALS.get(word, word) for word in _WORD.findall(unaccented(title.casefold())) if word != "and"]
     return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words
