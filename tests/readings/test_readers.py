@@ -51,6 +51,7 @@ def test_the_spellings_of_one_id_are_one_reader(read, spellings):
         ("anonymous1", "anonymous2", "anon3"),
         ("10.0.1.12", "10.0.11.2", "-4711", "4711"),
         ("31000000000000", "31000000000001", "31000000000002"),
+        ("1234567890004520", "1234567990004520", "1234568120004520"),
         ("12e45", "12e46", "1e10"),
     ],
 )
@@ -118,9 +119,10 @@ def test_two_numbers_for_each_borrower_need_no_question(read):
         loans("3.4e+13"),
         workbook(["reader", "paper"], [3.40017e13, "a"], [3.40018e13, "b"]),
         workbook(["reader", "paper"], *([float(f"3.400171234567{n}1e17"), "a"] for n in range(4))),
+        workbook(["reader", "paper"], *([340017123456789123 + 777 * n, "a"] for n in range(4))),
         "reader,paper\nx,a\nx,9.78031E+12\n",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_rounded_ids_are_refused(read, content):
     with pytest.raises(UserError, match="a spreadsheet has rounded the ids"):

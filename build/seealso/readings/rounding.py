@@ -21,7 +21,10 @@ def rounded_ids(ids: pl.Series) -> pl.Series:
     if len(short) == 1 and ids.str.starts_with(short[0].partition(".")[0][:-3]).sum() > 1:
         short = []
     long = ids.filter(ids.str.contains(_VERY_LONG))
-    cut = [text for text in long if not text[15:].strip("0") or int(float(f"{int(text):.14e}")) == int(text)]
+    cut = [text for text in long if not text[15:].strip("0") or _is_float(int(text))]
+    # Alma ends every id with the library's own four digits, and the last of those may be 0.
+    if len(endings := {text[-4:] for text in cut}) == 1 and endings != {"0000"}:
+        cut = []
     # By chance, a tenth of the ids of sixteen digits end in 0.
     many_cut = len(cut) >= 3 and (len(cut) == len(long) or len(cut) > 5 + len(long) / 4)
     return pl.Series(scientific + short + cut * many_cut, dtype=pl.String)
@@ -42,6 +45,11 @@ def in_full(ids: pl.Series) -> pl.Series:
     scientific = ids.filter(ids.str.contains(_SCIENTIFIC)).unique()
     whole = {text: f"{float(text.replace(',', '.')):.0f}" for text in scientific if not _lacks_digits(text)}
     return (ids.replace(whole) if whole else ids).str.replace(r"^(-?\d+)[.,]0{1,2}$", "${1}")
+
+
+def _is_float(number: int) -> bool:
+    """Whether it is one of the few numbers of its size that a float can hold."""
+    return number > 2**56 and int(float(number)) == number
 
 
 def _lacks_digits(text: str) -> bool:
