@@ -152,9 +152,22 @@ paths:
     post:
       operationId: erase
       summary: Withdraw consent, and delete the reader's profile, events and feedback on every site.
+      description: >
+        An expired cookie or token erases too. With `"lapsed": true` in the body, only an identifier that has been out of
+        use for 30 days is erased. Send that before forgetting a token that was refused.
       requestBody: {$ref: "#/components/requestBodies/Reader"}
       responses:
-        "204": {description: "Nothing is left, and the cookie is cleared."}
+        "200":
+          description: Only with `lapsed`. The identifier is still in use, and this token replaces the expired one.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [token]
+                properties:
+                  token: {$ref: "#/components/schemas/Token"}
+        "204": {description: "Nothing is left. Without `lapsed`, the cookie is cleared."}
         default: {$ref: "#/components/responses/Refusal"}
   /api/history:
     post:
@@ -167,8 +180,10 @@ paths:
     get:
       operationId: fullHistory
       summary: For the service's own history page. It has no CORS headers, so no host page can read it.
-      description: The cookie gives every site's views. A token alone gives its own site's.
-      parameters: [{$ref: "#/components/parameters/Token"}]
+      description: The cookie gives every site's views. A token alone gives its own site's. Either may have expired.
+      parameters:
+        - {$ref: "#/components/parameters/Token"}
+        - {name: page, in: query, description: Which 50 events., schema: {type: integer, minimum: 1, default: 1}}
       responses:
         "200": {$ref: "#/components/responses/History"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -229,6 +244,8 @@ components:
             properties:
               site: {$ref: "#/components/schemas/Site"}
               token: {$ref: "#/components/schemas/Token"}
+              lapsed: {type: boolean, default: false, description: For /api/erase.}
+              page: {type: integer, minimum: 1, default: 1, description: For /api/history.}
   responses:
     List:
       description: Without `cards`, the page shows its static list.
@@ -243,13 +260,13 @@ components:
               token: {$ref: "#/components/schemas/Token", description: Only for a known reader. It replaces the one sent.}
               cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
     History:
-      description: The latest views, newest first.
+      description: The views that lists rest on, and a page of all the events that are kept, each newest first.
       content:
         application/json:
           schema:
             type: object
             additionalProperties: false
-            required: [views]
+            required: [views, events, more]
             properties:
               views:
                 type: array
@@ -261,9 +278,24 @@ components:
                     time: {type: integer, description: Seconds since the epoch.}
                     site: {$ref: "#/components/schemas/Site"}
                     paper: {$ref: "#/components/schemas/Card", description: Left out if the paper has left the catalogue.}
+              events:
+                type: array
+                items:
+                  type: object
+                  additionalProperties: false
+                  required: [time, site, kind]
+                  properties:
+                    time: {type: integer}
+                    site: {$ref: "#/components/schemas/Site"}
+                    kind: {enum: [view, click, rating, relevance, missing]}
+                    paper: {$ref: "#/components/schemas/Card", description: "What was clicked or judged, or else the page's paper."}
+                    stars: {type: integer}
+                    relevant: {type: boolean}
+                    text: {type: string}
+              more: {type: boolean, description: Whether the next `page` has events.}
     Refusal:
       description: >
-        400 malformed. 401 the identifier is forged, expired or erased, so forget it.
+        400 malformed. 401 the identifier is forged, expired or erased: send /api/erase with `lapsed`, then forget it.
         403 unknown origin, or not allowed on this site or under Global Privacy Control.
         404 no such site, view, paper or report. 413 too large. 429 past a limit. 503 try again.
       content:
@@ -279,7 +311,7 @@ components:
     Scope: {enum: [own, all], description: The site's first scope by default.}
     Key: {type: string, pattern: "^[0-9a-f]{16}$"}
     ViewId: {type: string, pattern: "^[0-9a-f]{16}$", description: "Random, and new for each list shown. A repeat counts once."}
-    Token: {type: [string, "null"], maxLength: 200, description: "Opaque. Valid on one site, for 30 days."}
+    Token: {type: [string, "null"], maxLength: 200, description: "Opaque. Valid on one site for 30 days, and after that only to see and erase."}
     FollowUp:
       type: object
       required: [site, view]

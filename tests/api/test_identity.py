@@ -32,7 +32,6 @@ def test_an_identifier_lasts_thirty_days_from_the_last_view(world, cookies):
             reader.tokens.clear()
 
     assert reader.view("heat-01", after=30 * DAY).status_code == 401
-    assert reader.cookie is None
 
 
 def test_the_cookie_tells_another_site_of_the_consent(world):
@@ -63,7 +62,8 @@ def test_a_hosts_token_opens_nothing_of_another_site(world):
     host.tokens["b"] = reader.tokens["b"]
 
     assert host.post("shelf", "b", id=secrets.token_hex(8)).json()["cards"] == []
-    assert host.send("GET", "/api/history", headers={"X-Seealso-Token": reader.tokens["b"]}).json() == {"views": []}
+    kept = host.send("GET", "/api/history", headers={"X-Seealso-Token": reader.tokens["b"]}).json()
+    assert (kept["views"], [event["site"] for event in kept["events"]]) == ([], ["b"])
     assert "set-cookie" not in host.post("consent", "b").headers
     assert host.post("history", "a", token=reader.tokens["b"]).status_code == 401
     assert host.post("history", "a", token="a" + reader.tokens["b"][1:]).status_code == 401

@@ -14,11 +14,11 @@ readers = st.binary(min_size=16, max_size=16).map(bytes.hex)
 
 
 @given(readers, st.from_regex(r"[a-z0-9][a-z0-9-]{0,39}", fullmatch=True))
-def test_a_token_opens_for_its_site_and_key_until_it_expires(reader, site):
+def test_a_token_opens_for_its_site_and_key_and_says_when_it_has_expired(reader, site):
     token = CREDENTIALS.token(reader, site, NOW)
 
     assert CREDENTIALS.from_token(token, NOW + LIFETIME - 1) == Reader(reader, site)
-    assert CREDENTIALS.from_token(token, NOW + LIFETIME) is None
+    assert CREDENTIALS.from_token(token, NOW + LIFETIME) == Reader(reader, site, expired=True)
     assert CREDENTIALS.from_token("x" + token, NOW) is None
     assert Credentials("j" * 32).from_token(token, NOW) is None
 
@@ -46,3 +46,11 @@ def test_a_cookie_and_a_token_cannot_stand_for_each_other():
     assert CREDENTIALS.from_cookie(cookie, NOW) == Reader(reader)
     assert CREDENTIALS.from_token(f"*.{cookie}", NOW) is None
     assert CREDENTIALS.from_cookie(CREDENTIALS.token(reader, "a", NOW)[2:], NOW) is None
+
+
+def test_cookies_and_tokens_that_are_already_in_browsers_open():
+    cookie = "5_Nw-50Xn96igI31-DEr40OFEFU9cPV8JlhDhDWRVdQW5a4z"
+    token = "a.au_bPQHHEsy9jkyEI1rOf8bkKT-pvRYmhOQCFI96lZTSTOKj"
+
+    assert CREDENTIALS.from_cookie(cookie, NOW) == Reader("ab" * 16)
+    assert CREDENTIALS.from_token(token, NOW) == Reader("ab" * 16, "a")

@@ -56,10 +56,14 @@ def test_a_day_at_an_inhuman_pace_is_marked():
 
 
 def test_events_expire_even_while_dynamodb_still_holds_them(world):
-    world.reader().view("heat-01")
-    world.browser().view("heat-01")
+    reader = world.reader()
+    reader.view("heat-01")
+    world.browser().view("heat-01", after=0)
+    assert [collect(world, days).events.height for days in (13, 14)] == [2, 1]
 
-    assert [collect(world, days).events.height for days in (13, 14, 179, 180)] == [2, 1, 1, 0]
+    for _ in range(7):
+        reader.view("heat-03", after=25 * DAY)
+    assert [collect(world, days).events.height for days in (4, 5)] == [8, 7]
 
 
 def test_the_view_during_which_a_reader_agrees_counts_once(world):

@@ -12,8 +12,10 @@ from seealso.errors import UserError
 from seealso.events.discovery import queued_item
 from seealso.events.erasure import erased_reader
 from seealso.events.model import Event
-from seealso.events.table import FORMAT, EventTable, Item, is_live
+from seealso.events.profiles import is_profile
+from seealso.events.table import FORMAT, EventTable, Item, is_live, key_of
 from seealso.events.views import events_of, is_view, view_key
+from seealso.identity.seals import LIFETIME
 from seealso.usage.frame import events_frame
 from seealso.usage.readings import readings_from, with_crawlers_marked
 
@@ -29,14 +31,18 @@ class Usage:
 
 
 def collect_usage(dynamodb: "DynamoDBClient", table: str, now: datetime) -> Usage:
-    """Also finishes any erasure that was interrupted."""
-    source = EventTable(dynamodb, table)
+    """Also deletes what is left of readers who erased, and of those whose identifiers have lapsed."""
+    source, moment = EventTable(dynamodb, table), int(now.timestamp())
     erased: list[str] = []
+    lapsed_profiles: list[Item] = []
     discovered: dict[str, set[str]] = defaultdict(set)
 
     def events() -> Iterator[Event]:
-        for item in _live_items(source, int(now.timestamp())):
-            if is_view(item):
+        for item in _items(source):
+            if not is_live(item, moment):
+                if is_profile(item):
+                    lapsed_profiles.append(key_of(item))
+            elif is_view(item):
                 yield from events_of(item)
             elif reader := erased_reader(item):
                 erased.append(reader)
@@ -44,18 +50,21 @@ def collect_usage(dynamodb: "DynamoDBClient", table: str, now: datetime) -> Usag
                 discovered[queued[0]].update(queued[1])
 
     found = events_frame(events())
-    withdrawn = pl.col("reader").cast(pl.String).is_in(pl.Series(erased, dtype=pl.String).implode()).fill_null(False)
-    remains = found.filter(withdrawn, pl.col("kind") == "view").select("id", "reader")
-    source.write_all(delete=[view_key(view, reader) for view, reader in remains.iter_rows()])
+    withdrawn = pl.col("reader").cast(pl.String).is_in(pl.Series(erased, dtype=pl.String).implode())
+    # Their cookie has gone, so they might have no way left to erase.
+    last_view = pl.col("time").filter(pl.col("kind") == "view").max().over("reader")
+    lapsed = last_view.dt.epoch("s") + LIFETIME <= moment
+    gone = pl.col("reader").is_not_null() & (withdrawn | lapsed)
+    remains = found.filter(gone, pl.col("kind") == "view").select("id", "reader")
+    source.write_all(delete=lapsed_profiles + [view_key(view, reader) for view, reader in remains.iter_rows()])
     # The view during which a reader agrees is stored twice: anonymously, then under their identifier.
-    once = found.filter(~withdrawn).sort(pl.col("reader").is_null()).unique("id", keep="first")
+    once = found.filter(~gone).sort(pl.col("reader").is_null()).unique("id", keep="first")
     live = with_crawlers_marked(once.sort("time", "id"))
     return Usage(live, readings_from(live), {site: sorted(named) for site, named in sorted(discovered.items())})
 
 
-def _live_items(table: EventTable, now: int) -> Iterator[Item]:
+def _items(table: EventTable) -> Iterator[Item]:
     for item in table.scan():
         if int(item["format"]["N"]) != FORMAT:
             raise UserError(f"The table has format {item['format']['N']}, and this seealso reads {FORMAT}. Upgrade it.")
-        if is_live(item, now):
-            yield item
+        yield item

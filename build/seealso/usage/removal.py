@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from seealso.events.profiles import drop_other_sites
-from seealso.events.table import EventTable, Item
+from seealso.events.table import EventTable, Item, key_of
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -18,6 +18,6 @@ def delete_site_events(dynamodb: "DynamoDBClient", table: str, keep: Collection[
         if "visits" in item:
             drop_other_sites(source, item, keep)
         elif "site" in item and item["site"]["S"] not in keep:
-            gone.append({"pk": item["pk"], "sk": item["sk"]})
+            gone.append(key_of(item))
     source.write_all(delete=gone)
     return len(gone)

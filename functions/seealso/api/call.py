@@ -67,7 +67,7 @@ class Call:
 
     @cached_property
     def cookie_reader(self) -> Reader | None:
-        """A cookie that is no longer good is cleared."""
+        """A forged cookie is cleared. An expired one is left, since it can still erase."""
         cookies = dict(cookie.strip().partition("=")[::2] for cookie in self._event.cookies)
         if not cookies.get(COOKIE):
             return None
@@ -83,19 +83,24 @@ class Call:
 
     @cached_property
     def reader(self) -> Reader | None:
-        """Whoever the call names, even under Global Privacy Control: they may still see and erase their history.
+        """Whoever the call names, even if expired or under Global Privacy Control: they may see and erase what is kept.
 
         If the cookie and the token differ, the token's reader is the one who has a history on this site.
         """
         cookie, token = self.cookie_reader, self.token_reader
         if not token and (self._token or self.reply_cookie == CLEARED_COOKIE):
-            raise RefusalError(401, "The identifier is not valid, or has expired.")
+            raise RefusalError(401, "The identifier is not valid.")
         return cookie if not token or (cookie and cookie.id == token.id) else token
 
     @property
     def consenting_reader(self) -> Reader | None:
         """The reader whose history this call may use and add to."""
-        return self.reader if self.may_personalise and not self.from_crawler else None
+        if not self.may_personalise or self.from_crawler or not self.reader:
+            return None
+        for reader in (self.reader, self.token_reader):
+            if reader and not reader.expired:
+                return reader
+        raise RefusalError(401, "The identifier has expired.")
 
     def renew(self, reader: Reader) -> str:
         """Slide the cookie, and return a new token. A token never earns a cookie, which would open every site."""

@@ -1,11 +1,14 @@
 """The events function: clicks and feedback, each on a list that a view logged."""
 
+from dataclasses import replace
+
 from seealso.api.call import Call
 from seealso.api.described import described_view
 from seealso.api.fields import RefusalError
 from seealso.api.function import Function
 from seealso.events.profiles import MAX_HIDDEN
 from seealso.events.views import FollowUp, View, find_view, store_follow_up, store_view
+from seealso.identity.credentials import Reader
 from seealso.release.cards import card_for
 
 MAX_STARS = 5
@@ -55,23 +58,40 @@ def _followed_view(call: Call, target: str | None) -> tuple[View, bool]:
     """The view, and whether its page showed the personal list.
 
     A view that was outside the sample, or is still on its way, is logged here from the call's `list`.
+    Whatever comes with an identifier is stored under it or not at all, so that erasure finds it.
     """
     view_id, personal = call.fields.key("view"), call.fields.flag("personal", False)
     table, reader = call.service.table, call.consenting_reader
-    view = find_view(table, view_id, reader.id, call.now) if reader else None
-    if reader and not view:
+    if call.reader and not reader:
+        raise RefusalError(403, "Nothing may be kept under this identifier here. Send the call without it.")
+    own = find_view(table, view_id, reader.id, call.now) if reader else None
+    if reader and not own:
         # Unless they were erased, which this raises, the reader may have agreed since the page was loaded.
         call.service.profiles.read(reader.id, call.now)
-    logged = view or find_view(table, view_id, None, call.now)
+    logged = own or find_view(table, view_id, None, call.now)
     view = logged or (described_view(call, call.fields.part("list")) if "list" in call.fields else None)
     if not view or (view.id, view.site) != (view_id, call.site_name):
         raise RefusalError(404, _NO_VIEW)
     personal = personal and view.personal is not None
     if target and not (target in (view.personal or ()) if personal else _in_static_list(call, view, target)):
         raise RefusalError(404, _NOT_LISTED)
-    if not logged:
+    if reader and not own:
+        view = _log_for(call, reader, view)
+    elif not logged:
         store_view(table, view, call.service.retention)
     return view, personal
+
+
+def _log_for(call: Call, reader: Reader, view: View) -> View:
+    """Log a view under the reader, as its own call would have."""
+    service = call.service
+    profile = service.profiles.add_view(reader.id, view.id, view.paper, view.site, call.now)
+    call.renew(reader)
+    view = replace(view, time=call.now, reader=reader.id, weight=1, crawler=view.crawler or profile.inhuman)
+    store_view(service.table, view, service.retention)
+    if profile.untidy:
+        service.profiles.tidy(reader.id, profile, call.now)
+    return view
 
 
 def _in_static_list(call: Call, view: View, target: str) -> bool:

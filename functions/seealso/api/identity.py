@@ -1,17 +1,15 @@
 """The identity function: consent, history and erasure."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from seealso.api.call import Call
 from seealso.api.fields import RefusalError
 from seealso.api.function import Function
-from seealso.api.personal import visits_open_to
+from seealso.api.history import full_history, site_history
 from seealso.events.erasure import erase
-from seealso.events.profiles import ErasedError, Visit
+from seealso.events.profiles import ErasedError
 from seealso.identity.credentials import CLEARED_COOKIE, Reader
 from seealso.identity.seals import new_reader
-from seealso.release.cards import card_for
 
 
 def consent(call: Call) -> dict[str, Any]:
@@ -19,23 +17,20 @@ def consent(call: Call) -> dict[str, Any]:
     call.admit_host_page()
     if not call.may_personalise:
         raise RefusalError(403, "Personal lists are off for this site, or under Global Privacy Control.")
+    _erase_lapsed(call)  # The new cookie and token will replace the only ones that can erase these.
     known = (reader for reader in _named_readers(call) if not _is_erased(call, reader))
     return {"token": call.renew(next(known, None) or Reader(new_reader()))}
 
 
-def site_history(call: Call) -> dict[str, Any]:
+def erase_from_host(call: Call) -> dict[str, Any] | None:
     call.admit_host_page()
-    return _history(call, [visit for visit in _visits(call) if visit.site == call.site_name])
-
-
-def full_history(call: Call) -> dict[str, Any]:
-    """The reply has no CORS headers, so only a page on the service's own origin can read it."""
-    return _history(call, _visits(call))
-
-
-def erase_from_host(call: Call) -> None:
-    call.admit_host_page()
-    erase_reader(call)
+    if not call.fields.flag("lapsed", False):
+        erase_reader(call)
+        return None
+    # The widget asks this before it forgets a token that was refused.
+    _erase_lapsed(call)
+    token = call.token_reader if call.may_personalise else None
+    return {"token": call.renew(token)} if token and call.service.profiles.in_use(token.id, call.now) else None
 
 
 def erase_reader(call: Call) -> None:
@@ -48,12 +43,19 @@ def erase_reader(call: Call) -> None:
     call.reply_cookie = CLEARED_COOKIE
 
 
+def _erase_lapsed(call: Call) -> None:
+    """A token can expire while its identifier is in use on another site. That one has not lapsed."""
+    for reader in _named_readers(call):
+        if reader.expired and not call.service.profiles.in_use(reader.id, call.now):
+            erase(call.service.table, reader.id, call.now)
+
+
 def _named_readers(call: Call) -> list[Reader]:
     """A browser that blocked the cookie and later took one can hold two identifiers."""
     cookie, token = call.cookie_reader, call.token_reader
-    return [
-        reader for reader in ([cookie] if cookie and token and cookie.id == token.id else [token, cookie]) if reader
-    ]
+    if cookie and token and cookie.id == token.id:
+        return [token if cookie.expired else cookie]
+    return [reader for reader in (token, cookie) if reader]
 
 
 def _is_erased(call: Call, reader: Reader) -> bool:
@@ -62,23 +64,6 @@ def _is_erased(call: Call, reader: Reader) -> bool:
     except ErasedError:
         return True
     return False
-
-
-def _visits(call: Call) -> list[Visit]:
-    if not call.reader:
-        raise RefusalError(401, "No reader is known.")
-    return visits_open_to(call.reader, call.service.profiles.read(call.reader.id, call.now))
-
-
-def _history(call: Call, visits: Sequence[Visit]) -> dict[str, Any]:
-    stored = call.release.cards({visit.paper for visit in visits} - {*call.release.manifest["suppressed"]})
-    return {
-        "views": [
-            {"time": visit.time, "site": visit.site}
-            | ({"paper": card_for(stored[visit.paper], visit.site)} if visit.paper in stored else {})
-            for visit in visits
-        ]
-    }
 
 
 handler = Function(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seealso.events.crawlers import BURST_SECONDS, BURST_VIEWS
-from seealso.events.table import FORMAT, READER, EventTable, Item, item_key, number
+from seealso.events.table import FORMAT, READER, EventTable, Item, item_key, key_of, number
 from seealso.identity.seals import LIFETIME
 
 HISTORY = 20
@@ -19,7 +19,6 @@ PAUSE = 600  # Seconds for which a reader who went at an inhuman rate counts as 
 
 _SLACK = 4  # Cutting the lists costs a write, so they may run this far past HISTORY first.
 _VISIT = struct.Struct("<8sI")  # The paper and the time. The site's name follows.
-_RENEW = "#format = :format, expires = :expires"
 _NOT_ERASED = "attribute_not_exists(erased)"
 
 
@@ -45,13 +44,22 @@ def profile_key(reader: str) -> Item:
     return item_key(READER + reader, "profile")
 
 
+def is_profile(item: Item) -> bool:
+    return bool(item["sk"]["S"] == "profile")
+
+
 class Profiles:
     def __init__(self, table: EventTable, retention: int) -> None:
         self._table = table
         self._retention = retention
 
-    def read(self, reader: str, now: int) -> Profile:
-        return self._profile(self._table.get(profile_key(reader), now) or {}, now)
+    def read(self, reader: str, now: int, *, lapsed_too: bool = False) -> Profile:
+        """`lapsed_too` also gives a profile that has expired, and that DynamoDB has yet to delete."""
+        return self._profile(self._table.get(profile_key(reader), 0 if lapsed_too else now) or {}, now)
+
+    def in_use(self, reader: str, now: int) -> bool:
+        """Whether the reader has viewed a page, on any site, within an identifier's lifetime."""
+        return "ids" in (self._table.get(profile_key(reader), now) or {})
 
     def add_view(self, reader: str, view: str, paper: str | None, site: str, now: int) -> Profile:
         """Also renews the profile, and makes it if this is the reader's first view."""
@@ -60,7 +68,8 @@ class Profiles:
         lists: dict[str, Item] = {":visits": {"L": visits}, ":ids": {"L": [view_id]}, ":none": {"L": []}}
         _, item = self._table.update(
             profile_key(reader),
-            f"SET {_RENEW}, visits = list_append(:visits, if_not_exists(visits, :none)), "
+            "SET #format = :format, expires = :expires, "
+            "visits = list_append(:visits, if_not_exists(visits, :none)), "
             "ids = list_append(:ids, if_not_exists(ids, :none))",
             f"{_NOT_ERASED} AND NOT contains(ids, :id) AND (attribute_not_exists(paused) OR paused <= :now)",
             {**_renewal(now), **lists, ":id": view_id, ":now": number(now)},
@@ -90,7 +99,9 @@ class Profiles:
             values[":most"] = number(MAX_HIDDEN)
         done, item = self._table.update(
             profile_key(reader),
-            f"SET {_RENEW} {'ADD' if hidden else 'DELETE'} #hidden :papers",
+            # An answer does not slide the cookie, so the profile must not outlive it by one.
+            "SET #format = :format, expires = if_not_exists(expires, :expires) "
+            f"{'ADD' if hidden else 'DELETE'} #hidden :papers",
             condition,
             values,
             {"#format": "format", "#hidden": "hidden"},
@@ -114,7 +125,7 @@ class Profiles:
 
 def drop_other_sites(table: EventTable, item: Item, keep: Collection[str]) -> None:
     """Cut a stored profile down to these sites, again if the reader adds a view meanwhile."""
-    key = {"pk": item["pk"], "sk": item["sk"]}
+    key = key_of(item)
     while "visits" in item:
         kept = [entry for entry in item["visits"]["L"] if _visit(entry["B"]).site in keep]
         if kept == item["visits"]["L"]:

@@ -35,6 +35,10 @@ def item_key(partition: str, sort: str) -> Item:
     return {"pk": {"S": partition}, "sk": {"S": sort}}
 
 
+def key_of(item: Item) -> Item:
+    return {"pk": item["pk"], "sk": item["sk"]}
+
+
 def number(value: int) -> Item:
     return {"N": str(value)}
 
@@ -62,12 +66,13 @@ class EventTable:
         """Returns the item that this one replaced, or an empty one."""
         return self._client.put_item(TableName=self._name, Item=item, ReturnValues="ALL_OLD").get("Attributes", {})
 
-    def put_new(self, item: Item) -> None:
-        """Leaves an item with the same key as it is."""
+    def put_new(self, item: Item) -> bool:
+        """False if there is an item with the same key, which is left as it is."""
         try:
             self._client.put_item(TableName=self._name, Item=item, ConditionExpression="attribute_not_exists(pk)")
         except self._client.exceptions.ConditionalCheckFailedException:
-            return
+            return False
+        return True
 
     def update(
         self, key: Item, change: str, condition: str, values: Mapping[str, Item], names: Mapping[str, str] | None = None
@@ -90,15 +95,14 @@ class EventTable:
             return False, details.get("Item", {})
         return True, reply["Attributes"]
 
-    def keys_in(self, partition: str) -> Iterator[Item]:
+    def items_in(self, partition: str) -> Iterator[Item]:
         pages = self._client.get_paginator("query").paginate(
             TableName=self._name,
             KeyConditionExpression="pk = :partition",
             ExpressionAttributeValues={":partition": {"S": partition}},
-            ProjectionExpression="pk, sk",
             ConsistentRead=True,
         )
-        return (key for page in pages for key in page["Items"])
+        return (item for page in pages for item in page["Items"])
 
     def scan(self) -> Iterator[Item]:
         pages = self._client.get_paginator("scan").paginate(TableName=self._name)

@@ -5,10 +5,11 @@ So none can exist without its list, none counts twice, and deleting the view del
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 from seealso.events.model import Event, Kind
-from seealso.events.table import DAY, READER, EventTable, Item, item_key, number, stamp
+from seealso.events.table import DAY, READER, EventTable, Item, is_live, item_key, key_of, number, stamp
 
 # Anonymous views feed only the daily totals, and every nightly scan would pay to read them again.
 ANONYMOUS_DAYS = 14
@@ -68,7 +69,10 @@ def store_view(table: EventTable, view: View, retention: int) -> None:
         item["crawler"] = {"BOOL": True}
     if view.weight != 1:
         item["weight"] = number(view.weight)
-    table.put_new(item)
+    if not table.put_new(item) and view.personal is not None:
+        # A click or an answer got there first, and knew only the static list.
+        change = "SET personal = if_not_exists(personal, :personal)"
+        table.update(key_of(item), change, "attribute_exists(site)", {":personal": item["personal"]})
 
 
 def find_view(table: EventTable, view: str, reader: str | None, now: int) -> View | None:
@@ -90,6 +94,12 @@ def store_follow_up(table: EventTable, view: View, follow_up: FollowUp, *, perso
         {"#name": f"{follow_up.kind}:{follow_up.target or ''}", "#time": "time"},
     )
     return stored
+
+
+def kept_events(table: EventTable, reader: str, now: int) -> list[Event]:
+    """All of a reader's live events, newest first."""
+    views = (item for item in table.items_in(READER + reader) if is_view(item) and is_live(item, now))
+    return sorted((event for item in views for event in events_of(item)), key=attrgetter("time", "id"), reverse=True)
 
 
 def is_view(item: Item) -> bool:

@@ -15,6 +15,7 @@ class Reader:
     id: str
     # Set when only a token vouches for the reader. A host can read its token, so it opens no other site's views.
     only_site: str | None = None
+    expired: bool = False  # An expired cookie or token still shows and erases what is kept, and adds nothing.
 
 
 class Credentials:
@@ -29,10 +30,10 @@ class Credentials:
         return f"{site}.{self._seals.seal(reader, site, now)}"
 
     def from_cookie(self, value: str, now: int) -> Reader | None:
-        reader = self._seals.open(value, _COOKIE_AUDIENCE, now)
-        return Reader(reader) if reader else None
+        opened = self._seals.open(value, _COOKIE_AUDIENCE)
+        return Reader(opened[0], None, now >= opened[1]) if opened else None
 
     def from_token(self, token: str, now: int) -> Reader | None:
         site, _, seal = token.partition(".")
-        reader = self._seals.open(seal, site, now) if site != _COOKIE_AUDIENCE else None
-        return Reader(reader, site) if reader else None
+        opened = self._seals.open(seal, site) if site != _COOKIE_AUDIENCE else None
+        return Reader(opened[0], site, now >= opened[1]) if opened else None

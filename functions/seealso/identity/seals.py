@@ -31,8 +31,8 @@ class Seals:
         tag = self._tag(audience, contents)
         return urlsafe_b64encode(tag + self._masked(tag, contents)).decode()
 
-    def open(self, seal: str, audience: str, now: int) -> str | None:
-        """The reader, unless the seal is forged, expired or meant for another audience."""
+    def open(self, seal: str, audience: str) -> tuple[str, int] | None:
+        """The reader and when the seal expires, unless it is forged or meant for another audience."""
         if not _SEAL.fullmatch(seal):
             return None
         data = urlsafe_b64decode(seal)
@@ -41,7 +41,7 @@ class Seals:
         if not hmac.compare_digest(tag, self._tag(audience, contents)):
             return None
         reader, sealed = _CONTENTS.unpack(contents)
-        return reader.hex() if now < sealed + LIFETIME else None
+        return reader.hex(), sealed + LIFETIME
 
     def _tag(self, audience: str, contents: bytes) -> bytes:
         return hmac.digest(self._tag_key, contents + audience.encode(errors="replace"), "sha256")[:_TAG_BYTES]

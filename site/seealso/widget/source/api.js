@@ -6,7 +6,7 @@ import { explain, options, service } from "./tag.js";
 const TIMEOUT = 10000;
 
 /**
- * Gives nothing if the call failed. A reader whom the service no longer knows is forgotten, and counts as erased.
+ * Gives nothing if the call failed. A reader whom the service does not know counts as erased.
  * @param {Place} place
  * @param {string} route
  * @param {object} [body]
@@ -30,10 +30,13 @@ export const post = async (place, route, body, identify = mayIdentify(place)) =>
     const text = await response.text();
     if (response.ok) return text ? JSON.parse(text) : {};
     explain(route, response.status, text);
-    if (response.status === 401) {
-      if (token && token === tokenOf(place)) remember(place);
-      if (route === "erase") return {};
-    }
+    if (response.status !== 401) return;
+    if (route === "erase") return {};
+    // A refused token may be the reader's last means to erase, so it is kept until the service has done that.
+    // If its identifier is still in use on another site, the service renews it instead.
+    const settled = token && token === tokenOf(place) && (await post(place, "erase", { lapsed: true }));
+    if (!settled || token !== tokenOf(place)) return;
+    remember(place, settled.token ? { ...recall(place), token: settled.token } : undefined);
   } catch (error) {
     explain(route, error);
   }

@@ -4,7 +4,7 @@ import { detailsOf, reasonOf, titleOf } from "./card.js";
 import { choice, element, fill } from "./element.js";
 import { missingQuestion, ratingQuestion, relevanceQuestion } from "./feedback.js";
 import { privacyControls } from "./privacy.js";
-import { mayAsk, tokenOf } from "./reader.js";
+import { mayAsk, ownerToken } from "./reader.js";
 import { say } from "./texts.js";
 
 /**
@@ -37,8 +37,9 @@ export const makePanel = (place, heading, scope, reload) => {
 
   /** Does nothing unless the reader's standing has changed, so that it never takes the focus away for nothing. */
   const drawPrivacy = () => {
-    const now = `${mayAsk(place)}${!tokenOf(place)}`;
-    if (now !== standing) fill(privacy, mayAsk(place) && privacyControls(place, consentChanged));
+    const offered = mayAsk(place) || !!ownerToken(place);
+    const now = `${offered}${!ownerToken(place)}`;
+    if (now !== standing) fill(privacy, offered && privacyControls(place, consentChanged));
     standing = now;
   };
 

@@ -3,7 +3,7 @@
 import { agree, withdraw } from "./consent.js";
 import { element, webAddress } from "./element.js";
 import { pageLanguage } from "./page.js";
-import { tokenOf } from "./reader.js";
+import { mayAsk, ownerToken } from "./reader.js";
 import { service } from "./tag.js";
 import { say } from "./texts.js";
 
@@ -12,7 +12,7 @@ import { say } from "./texts.js";
  * @param {(message: string) => void} changed
  */
 export const privacyControls = (place, changed) => {
-  const token = tokenOf(place);
+  const token = ownerToken(place);
   const href = webAddress(place.site.widget.notice);
   const notice = href && element("a", { href }, say("notice"));
   let busy = false;
@@ -29,7 +29,7 @@ export const privacyControls = (place, changed) => {
   return element(
     "details",
     { part: "privacy" },
-    element("summary", {}, say(token ? "personal" : "personalise")),
+    element("summary", {}, say(mayAsk(place) ? (token ? "personal" : "personalise") : "see")),
     element("p", {}, say("terms")),
     element("div", {}, button, token && history, notice),
   );

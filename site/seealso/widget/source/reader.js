@@ -75,6 +75,15 @@ export const mayIdentify = (place) => mayAsk(place) && !recall(place).withdrawn;
 export const tokenOf = (place) => (mayIdentify(place) ? recall(place).token : undefined);
 
 /**
+ * The token to see and erase with. A site that turns personal lists off leaves its readers that much.
+ * @param {Place} place
+ */
+export const ownerToken = (place) => {
+  const { token, withdrawn } = recall(place);
+  return place.site.widget.personalise || withdrawn ? tokenOf(place) : token;
+};
+
+/**
  * @param {Place} place
  * @param {string} key
  */
