@@ -55,7 +55,7 @@ def test_other_authors_work_of_the_same_title_is_listed():
 
 
 @pytest.mark.parametrize(
-    "title", [f"Erratum: {TIDES}", f"Correction to: {TIDES}", f"RETRACTED: {TIDES}", f"{TIDES} – CORRIGENDUM"]
+    "title", [f"Erratum: {TIDES}", f"Correction to: {TIDES}", f"Düzeltme: {TIDES}", f"{TIDES} – CORRIGENDUM"]
 )
 def test_a_notice_leads_to_its_paper_and_is_on_no_list(title):
     shown = shown_with(paper("notice", title))

@@ -37,7 +37,7 @@ def test_untyped_records_are_typed_by_a_pdf_that_is_fetched_once_from_the_site(t
             "/5.pdf": b"%PDF-1.4 broken",
         }
         for _ in range(2):
-            papers = by_id(update(tmp_path, site("a", repository.url), look_up="all"))
+            papers = by_id(update(tmp_path, site("a", repository.url), look_up="all", pages_per_build=0))
             assert [papers[f"oai:test:{n}"].type for n in range(1, 6)] == ["slides", "slides", "paper", "", ""]
         assert not other.requests
     assert fetched(repository) == ["/1.pdf", "/2.pdf", "/5.pdf", "/item/2", "/item/4"]
@@ -46,5 +46,5 @@ def test_untyped_records_are_typed_by_a_pdf_that_is_fetched_once_from_the_site(t
 def test_each_build_keeps_to_its_budget(tmp_path, repository):
     repository.fill(5)
     for expected in (2, 4, 5):
-        update(tmp_path, site("a", repository.url), look_up="all", pdfs_per_build=2)
+        update(tmp_path, site("a", repository.url), look_up="all", pdfs_per_build=2, pages_per_build=0)
         assert len(fetched(repository)) == expected

@@ -108,7 +108,7 @@ def test_dim_and_xoai_use_their_qualifiers(read):
     file = '<field name="format">application/pdf</field><field name="url">https://repo.example/f/1</field>'
     fields = "".join(xoai_field(*field) for field in FIELDS)
     xoai = read(f'<metadata><element name="dc">{fields}</element><element name="bundles">{file}</element></metadata>')
-    dim.pdf = "https://repo.example/f/1"
+    dim.pdf, dim.has_files = "https://repo.example/f/1", True
     assert xoai == dim
 
 

@@ -67,6 +67,7 @@ class Repository:
     seconds: bool = True
     sizes: bool = True
     error_status: int = 200
+    unlisted_sets: dict = field(default_factory=dict)  # Ids by set. Like EPrints' `driver`, they are in no header.
     last_token: object = None  # Given the last page's place, the token to end with.
 
     def __enter__(self):
@@ -118,6 +119,9 @@ class Repository:
         if verb == "ListMetadataFormats":
             formats = (f"<metadataFormat><metadataPrefix>{p}</metadataPrefix></metadataFormat>" for p in self.prefixes)
             return envelope(f"<{verb}>{''.join(formats)}</{verb}>")
+        if verb == "ListSets":
+            sets = "".join(f"<set><setSpec>{name}</setSpec></set>" for name in self.unlisted_sets)
+            return envelope(f"<{verb}>{sets}</{verb}>")
         if verb == "GetRecord":
             found = [d.record(query["metadataPrefix"]) for d in self.deposits.values() if d.id == query["identifier"]]
             return envelope(f"<{verb}>{found[0]}</{verb}>") if found else oai_error("idDoesNotExist")
@@ -130,7 +134,8 @@ class Repository:
         listed = [
             deposit
             for deposit in self.deposits.values()
-            if start <= deposit.stamp and deposit.stamp[: len(end)] <= end and place.get("set") in (None, *deposit.sets)
+            if start <= deposit.stamp and deposit.stamp[: len(end)] <= end
+            if place.get("set") in (None, *deposit.sets) or deposit.id in self.unlisted_sets.get(place["set"], ())
         ]
         page = listed[offset : offset + self.page_size]
         if not page:

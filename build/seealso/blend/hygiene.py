@@ -7,34 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from seealso.catalogue.paper import Paper
+from seealso.catalogue.title_forms import is_front_matter, is_notice, is_whole_issue
 from seealso.compute.arrays import Ints, Mask
 from seealso.text.folding import words_of
 from seealso.text.names import name_parts
 
-_MATTER = (
-    "(front|back) ?matter|(table of )?contents|(author|subject|name|volume|keyword)s? index|index( of authors)?"
-    "|editorial( board| note| introduction)?|editor s (note|introduction)"
-    "|(letter|note|message|a word) from the [a-z ]+"
-    "|from the editors?|preface|foreword|introduction|acknowledge?ments?|announcements?|advertisements?|masthead"
-    "|(front |back )?cover( page| image)?|title page|issue information|(full|complete) issue|call for papers"
-    "|(information|instructions|guidelines|notes) (for|to|on) (authors|contributors)"
-    "|(list of )?(reviewers|contributors)"
-    "|(books|publications) received|book reviews?|briefly noted|(program|programme|organizing) committees?"
-    "|news( and notes)?|calendar( of events)?|obituary|in memoriam|abstracts( of current literature)?|untitled"
-    "|letters? to the editors?|bibliography|references|appendix|discussion|errat(um|a)|corrigend(um|a)|corrections?"
-    "|sommaire|table des matieres|avant propos|presentation|inhalt(sverzeichnis)?|vorwort|impressum"
-    "|presentacion|apresentacao|indice|sumario|prologo|expediente|cartas? (al|ao) (editor|director)"
-    "|icindekiler|on ?soz|sunus|editorden|jenerik|kapak|kunye|tam sayi|содержание|от редакции|目录|前言"
-)
-_FRONT_MATTER = re.compile(rf"({_MATTER})( (to |for |of )?(the )?(vol(ume)?|issue|no|number|\d+|[ivx]+)\b.*)?")
-_WHOLE_VOLUME = re.compile(r"(proceedings of |actes d[eu]s? |transactions of the ).*|.* volume \d+ (number|issue) \d.*")
-_NOTICE = re.compile(
-    r"\W*((author |publisher )?(errat(um|a)|corrigend(um|a)|correction|retraction( note| notice)?|retracted( article)?"
-    r"|withdrawn|expression of concern|düzeltme|fe de erratas)\s*(:|[-–—] |\]|to\s*[:\"“‘'`]|for\s*[:\"“‘'`])"
-    r"|(errat(um|a)|corrigend(um|a)) (to|for|on)\b)|.*[-–—:(\[] ?(erratum|corrigendum|retracted|withdrawn)[)\]]?$",
-    re.IGNORECASE,
-)
-_NOTICE_WORD = re.compile("errat|corr|retract|withdrawn|concern|düzeltme")
 _VERSION_NOTE = re.compile(
     r" (extended abstract|(extended|long|short|full|revised|accepted|published|final) (version|manuscript)|abstract"
     r"|preprint|postprint|slides|poster|presentation|v\d+|version \d+|(\d+(st|nd|rd|th|e)|revised|new) (ed|edition))$"
@@ -47,7 +24,9 @@ def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
     """For each paper: whether it is front matter, whether it may be listed, and the work that it is a version of."""
     titles = [" ".join(words_of(paper.title)) for paper in papers]
     subjectless = _front_matter(papers, titles)
-    return subjectless, ~subjectless & ~_notices(papers, titles), _versions(papers, titles)
+    # A notice has a list of its own, which leads to the paper that it concerns.
+    notices = np.array([is_notice(paper.title) for paper in papers], np.bool_)
+    return subjectless, ~subjectless & ~notices, _versions(papers, titles)
 
 
 def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
@@ -55,25 +34,16 @@ def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
     unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if not paper.authors)
     return np.array(
         [
-            len(paper.abstract) < _TELLING_ABSTRACT
-            and not paper.keywords
-            and bool(
-                _FRONT_MATTER.fullmatch(title)
-                or (_WHOLE_VOLUME.fullmatch(title) and paper.venue)
-                or (unsigned[title] >= 5 and not paper.authors)
+            is_whole_issue(title)
+            or (
+                len(paper.abstract) < _TELLING_ABSTRACT
+                and not paper.keywords
+                and (is_front_matter(title, in_venue=bool(paper.venue)) or (unsigned[title] >= 5 and not paper.authors))
             )
             for paper, title in zip(papers, titles, strict=True)
         ],
         np.bool_,
     )
-
-
-def _notices(papers: Sequence[Paper], titles: list[str]) -> Mask:
-    """Errata and retractions. Their own lists lead to the paper that they concern, but they are on none."""
-    found = (
-        _NOTICE_WORD.search(title) and _NOTICE.match(paper.title) for paper, title in zip(papers, titles, strict=True)
-    )
-    return np.array([bool(match) for match in found], np.bool_)
 
 
 def _versions(papers: Sequence[Paper], titles: list[str]) -> Ints:

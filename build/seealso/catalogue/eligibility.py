@@ -1,15 +1,20 @@
-"""Decide which records may be recommended."""
+"""The one rule for which records may be recommended. In doubt a record is held back."""
 
 import logging
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
 
 from seealso.catalogue.access import AccessRule
 from seealso.catalogue.holdings import Holding
-from seealso.catalogue.items import Item, item_of, page_aliases
+from seealso.catalogue.items import Item, is_distinctive, item_of, page_aliases
 from seealso.catalogue.merge import group_works
 from seealso.catalogue.tidy import tidy_site
+from seealso.catalogue.title_forms import announces_retraction, retracted_title, title_in_retraction
 from seealso.catalogue.type_words import TypeMap
 from seealso.settings.project import Settings
+from seealso.sources.record import Record
 
 log = logging.getLogger(__name__)
 
@@ -17,34 +22,111 @@ log = logging.getLogger(__name__)
 def eligible_works(
     settings: Settings, holdings: list[Holding], verdicts: Mapping[tuple[str, str], str]
 ) -> list[list[Item]]:
-    """The records that may be recommended, grouped by work."""
-    return group_works(
-        [i for site in settings.sites for i in _items([h for h in holdings if h.site is site], verdicts)]
-    )
+    """The records that may be recommended, grouped by work. Withheld ones are grouped too, to find their copies."""
+    rules = {site.name: AccessRule(site.intake) for site in settings.sites}
+    items: list[Item] = []
+    held: set[int] = set()  # Items by identity.
+    for site in settings.sites:
+        own = [holding for holding in holdings if holding.site is site]
+        found = _items(own, verdicts)
+        rules[site.name].report_unplaced(site.name, (item.record for item in found))
+        held |= _withheld(found, own, rules[site.name])
+        items += found
+    retracted = {doi for holding in holdings for record in holding.records for doi in _retracted_dois(record)}
+    retracted |= {doi for item in items for doi in _retracted_dois(item.record)}
+
+    works: list[list[Item]] = []
+    counts: Counter[tuple[str, str]] = Counter()
+    for group in group_works(items):
+        if any(item.record.retracted or item.record.doi in retracted for item in group):
+            counts.update((item.site, "retracted or withdrawn") for item in group if item.source)
+            continue
+        if withheld := [item for item in group if id(item) in held] if held else []:
+            counts.update((item.site, "embargoed or restricted") for item in group)
+            group = [i for i in group if id(i) not in held and _stands_apart(i, withheld, rules[i.site])]
+            counts.subtract((item.site, "embargoed or restricted") for item in group)
+        if group:
+            works.append(group)
+    for (name, cause), count in (+counts).items():
+        log.info("%s: %s %s records are not recommended", name, f"{count:,}", cause)
+    return works
 
 
 def _items(holdings: list[Holding], verdicts: Mapping[tuple[str, str], str]) -> list[Item]:
-    """One site's records that may be recommended. What one source deletes or restricts, no other brings back."""
+    """One site's records. A retracted paper goes under its first title, by which its copies know it."""
     if not holdings:
         return []
+    for record in (record for holding in holdings for record in holding.records if record.abstract):
+        record.retracted |= announces_retraction(record.abstract)  # Tidying takes it for boilerplate.
     tidy_site([holding.records for holding in holdings])
     site = holdings[0].site
-    access, types = AccessRule(site.intake), TypeMap(site.intake.types)
+    types = TypeMap(site.intake.types)
     items: list[Item] = []
-    barred: dict[str, str] = {}  # Ids and pages, with the holding that bars each.
-    held = 0
     for holding in holdings:
         name = holding.name
         for record in holding.records:
-            if record.deleted or access.holds_back(record):
-                held += not record.deleted
-                own_id = [record.id] if record.deleted or record.id.startswith("oai:") else []
-                barred.update(dict.fromkeys([*own_id, *page_aliases(record)], name))
-            else:
-                kind = (verdicts and verdicts.get((site.name, record.id))) or types.read(record.types)[0]
-                items.append(item_of(site.name, name, record, kind))
-    if held:
-        log.info("%s: %s embargoed or restricted records are not recommended", site.name, f"{held:,}")
-    if barred and len(holdings) > 1:
-        return [i for i in items if all(barred.get(name, i.source) == i.source for name in (i.record.id, *i.aliases))]
+            if record.deleted or record.notice:
+                continue
+            if (title := retracted_title(record.title)) is not None:
+                record = replace(record, title=title or record.title, retracted=True)
+            elif title := title_in_retraction(record.title):
+                named = Record(id=f"retracted by {record.id}", title=title, authors=record.authors, retracted=True)
+                items += [item_of(site.name, "", named, "")] if record.authors else []
+            kind = (verdicts and verdicts.get((site.name, record.id))) or types.read(record.types)[0]
+            items.append(item_of(site.name, name, record, kind))
     return items
+
+
+def _retracted_dois(record: Record) -> tuple[str, ...]:
+    own = record.retracted and record.doi and not record.doubtful_doi
+    return (record.doi, *record.retracts) if own else record.retracts
+
+
+def _withheld(items: list[Item], holdings: list[Holding], rule: AccessRule) -> set[int]:
+    """What one of a site's sources deletes or restricts, no other brings back, even under another title."""
+    held = [item for item in items if rule.holds_back(item.record)]
+    found = set(map(id, held))
+    if len(holdings) == 1:
+        return found
+    deleted: dict[str, str] = {}  # Ids and pages, with the holding that deleted each.
+    for holding in holdings:
+        gone = (name for r in holding.records if r.deleted for name in (r.id, *page_aliases(r)))
+        deleted |= dict.fromkeys(gone, holding.name)
+    named = defaultdict(list)
+    for item in held:
+        for name in _names(item):
+            named[name].append(item)
+    for item in items if deleted or held else ():
+        others = (other for name in _names(item) for other in named.get(name, ()) if other.source != item.source)
+        if not _stands_apart(item, (other for other in others if _may_be_copy(item, other)), rule) or any(
+            deleted.get(name, item.source) != item.source for name in (item.record.id, *item.aliases)
+        ):
+            found.add(id(item))
+    return found
+
+
+def _names(item: Item) -> tuple[str, ...]:
+    return (item.record.id, *item.aliases, *([item.title_key] if is_distinctive(item.title_key) else ()))
+
+
+def _may_be_copy(one: Item, other: Item) -> bool:
+    """A shared number is not enough, since two files may each number their rows."""
+    same_id = one.record.id == other.record.id
+    if set(one.aliases) & set(other.aliases) or (same_id and one.record.id.startswith("oai:")):
+        return True
+    return one.title_key == other.title_key and (same_id or not (one.record.authors and other.record.authors))
+
+
+def _stands_apart(item: Item, withheld: Iterable[Item], rule: AccessRule) -> bool:
+    """Whether a copy escapes withheld ones: it is on another site, or is a separate deposit that says it is open."""
+    return all(
+        other.site != item.site or (rule.says_open(item.record) and _are_two_deposits(item, other))
+        for other in withheld
+    )
+
+
+def _are_two_deposits(one: Item, other: Item) -> bool:
+    first, second = set(page_aliases(one.record)), set(page_aliases(other.record))
+    if first and second:
+        return first.isdisjoint(second) and one.record.id != other.record.id
+    return one.source == other.source

@@ -4,19 +4,20 @@ import logging
 import time
 
 from seealso.errors import UserError
+from seealso.harvest.access_lists import access_list_of, offers_driver_set
 from seealso.harvest.endpoint import Endpoint, Page, ask, find_endpoint
 from seealso.harvest.store import HarvestStore
 from seealso.harvest.web import Web, WebError
 from seealso.harvest.windows import DAY, Window, seconds_of
 from seealso.settings.sources import CatalogueSettings, Source
 from seealso.sources.oai_response import Response
-from seealso.sources.record import Record, Skipped
+from seealso.sources.record import Skipped
 
 log = logging.getLogger(__name__)
 
 _RESTARTS = 3
 _EMPTY_PAGES = 200  # In a row. Servers that filter after paging send a few.
-_FETCHED_SINGLY = 200  # With more unknown identifiers than this, whole pages are kinder to the server.
+_NO_SUCH_SET = ("badArgument", "noSetHierarchy")
 _ALWAYS_SWEPT = 5
 _REPORT_SECONDS = 5
 
@@ -35,19 +36,18 @@ class Harvester:
         progress.endpoint = progress.endpoint or find_endpoint(self._web, self._source, self._skipped)
         endpoint = progress.endpoint
         sweep_due = progress.since is not None and time.time() - progress.swept >= self._settings.sweep_days * DAY
-        if progress.verb != "ListIdentifiers":
+        if not (progress.verb and progress.full and progress.since is not None):
             self._harvest(endpoint)
             if sweep_due:
                 self._sweep_round(endpoint)
         else:
             self._sweep_round(endpoint)
             self._harvest(endpoint)
-        self._fetch_unknown(endpoint)
 
     def _harvest(self, endpoint: Endpoint) -> None:
         while True:
             try:
-                return self._round(endpoint, "ListRecords")
+                return self._round(endpoint, full=self._progress.since is None)
             except (UserError, WebError) as error:
                 if len(endpoint.prefixes) == 1 or self._store.count():
                     raise
@@ -56,23 +56,49 @@ class Harvester:
                 self._progress.verb = ""
 
     def _sweep_round(self, endpoint: Endpoint) -> None:
+        """Read every record again, since access can change under an old datestamp."""
         try:
-            self._round(endpoint, "ListIdentifiers")
+            self._round(endpoint, full=True)
         except (UserError, WebError):
-            # Given up until the next build, so that a broken list of identifiers never holds back new records.
+            # Given up until the next build, so that a broken old page never holds back new records.
             self._progress.verb = ""
             self._store.commit()
             raise
 
-    def _round(self, endpoint: Endpoint, verb: str) -> None:
+    def _round(self, endpoint: Endpoint, *, full: bool) -> None:
         progress = self._progress
-        full = verb == "ListIdentifiers" or progress.since is None
-        if progress.verb != verb:
-            # A day's overlap, because servers index a change some time after they stamp it.
-            start = None if full or progress.since is None else (progress.since // DAY - 1) * DAY
-            progress.round, progress.verb, progress.began = progress.round + 1, verb, None
-            progress.page_size = 0
-            progress.windows = [Window(name, start) for name in self._source.set_names]
+        if not progress.verb:
+            progress.round, progress.full, progress.began = progress.round + 1, full, None
+            progress.access_list = access_list_of(endpoint)
+            self._store.clear_access()
+            self._begin(reading_access=bool(progress.access_list))
+        if progress.reading_access:
+            self._read_windows(endpoint)
+            if progress.access_list == "driver" and not (
+                self._store.has_access() or offers_driver_set(self._web, endpoint)
+            ):
+                log.warning("%s: it has no `driver` set, so only its pages can show an embargo", endpoint.url)
+                progress.access_list = ""
+            self._begin(reading_access=False)
+        self._read_windows(endpoint)
+        progress.verb, progress.since = "", progress.began
+        try:
+            if progress.full:
+                self._sweep()
+        finally:
+            self._store.commit()
+
+    def _begin(self, *, reading_access: bool) -> None:
+        progress = self._progress
+        driver = reading_access and progress.access_list == "driver"
+        # A day's overlap, because servers index a change some time after they stamp it.
+        start = None if progress.full or progress.since is None else (progress.since // DAY - 1) * DAY
+        progress.verb, progress.page_size = "ListIdentifiers" if driver else "ListRecords", 0
+        progress.reading_access = reading_access
+        progress.windows = [Window(name, start) for name in (["driver"] if driver else self._source.set_names)]
+
+    def _read_windows(self, endpoint: Endpoint) -> None:
+        progress = self._progress
         while progress.windows:
             try:
                 progress.windows[:1] = self._read_window(endpoint, progress.windows[0])
@@ -84,20 +110,12 @@ class Harvester:
                 self._store.commit()
                 raise
             self._store.commit()
-        progress.verb = ""
-        if verb == "ListRecords":
-            progress.since = progress.began
-        try:
-            if full:
-                self._sweep()
-        finally:
-            self._store.commit()
 
     def _read_window(self, endpoint: Endpoint, window: Window) -> list[Window]:
         """Page through a list. Returns the windows that must be read in its place, if it breaks off."""
         progress, pages_seen, empty_pages = self._progress, set(), 0
         while True:
-            first = {"metadataPrefix": endpoint.prefixes[0], **window.query()}
+            first = {"metadataPrefix": "oai_dc" if progress.reading_access else endpoint.prefixes[0], **window.query()}
             query = {"verb": progress.verb, **({"resumptionToken": window.token} if window.token else first)}
             response, page = ask(self._web, endpoint.url, query, self._skipped)
             progress.began = (
@@ -106,6 +124,8 @@ class Harvester:
             if response.error == "noRecordsMatch":
                 return []
             if response.error and not window.token:
+                if progress.verb == "ListIdentifiers" and response.error in _NO_SUCH_SET:
+                    return []
                 raise UserError(f"it answers {progress.verb} with {response.error} {response.message}".strip())
             if response.error:
                 return self._recover(endpoint, window, f"its resumption token fails with {response.error}")
@@ -128,7 +148,7 @@ class Harvester:
         if not page:
             return
         records = [record for record, _ in page if record.id]
-        (self._store.put if self._progress.verb == "ListRecords" else self._store.mark_listed)(records)
+        (self._store.put_access if self._progress.reading_access else self._store.put)(records)
         stamps = [stamp for stamp in (window.earliest, window.latest, *(stamp for _, stamp in page)) if stamp]
         window.earliest, window.latest = min(stamps, default=""), max(stamps, default="")
         window.count, window.last_page = window.count + len(page), len(page)
@@ -156,16 +176,3 @@ class Harvester:
             )
         self._store.delete(gone)
         self._progress.swept = time.time()
-
-    def _fetch_unknown(self, endpoint: Endpoint) -> None:
-        """A sweep also finds items that became public under an old datestamp."""
-        unknown = self._store.unfetched()
-        if len(unknown) > _FETCHED_SINGLY:
-            self._progress.since = None
-            self._round(endpoint, "ListRecords")
-            return
-        for record_id in unknown:
-            query = {"verb": "GetRecord", "identifier": record_id, "metadataPrefix": endpoint.prefixes[0]}
-            _, page = ask(self._web, endpoint.url, query, self._skipped)
-            self._store.put([Record(id=record_id), *(record for record, _ in page)])
-            self._store.commit()

@@ -38,6 +38,7 @@ class Reply:
     url: str  # After redirects.
     content: bytes
     encoding: str | None
+    robots: tuple[str, ...] = ()  # Its X-Robots-Tag headers.
 
 
 _trust = cache(httpx.create_ssl_context)  # Loading the certificates takes as long as cleaning 500 records.
@@ -137,7 +138,8 @@ class Web:
                 pause = max(interval, 0 if local else self._settings.pause_seconds, _advertised_pause(response.headers))
                 self._ready[request.url.host] = time.monotonic() + pause
                 if not response.next_request:
-                    reply = Reply(response.status_code, url, content, response.charset_encoding)
+                    robots = tuple(response.headers.get_list("x-robots-tag"))
+                    reply = Reply(response.status_code, url, content, response.charset_encoding, robots)
                     return reply, _seconds(response.headers.get("retry-after", ""))
                 request = response.next_request
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:

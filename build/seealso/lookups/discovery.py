@@ -16,7 +16,7 @@ from seealso.harvest.web import OutOfTimeError, RefusedError, Web, WebError
 from seealso.lookups.hosts import SiteHosts
 from seealso.lookups.registries import Registries
 from seealso.release.identifiers import alias_of
-from seealso.sources.landing_pages import LARGEST_PAGE, read_landing_page
+from seealso.sources.landing_pages import LARGEST_PAGE, is_noindex, read_landing_page, says_noindex
 from seealso.sources.links import is_doi
 from seealso.sources.record import BadRecordError, Record
 from seealso.state.shelf import Shelf
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 LONGEST_QUEUE = 5000
 MOST_ITEMS = 100_000
 _LONGEST_NAME = 500
-_RECHECK_SECONDS = 30 * 86_400
+_RECHECK_SECONDS = 7 * 86_400
 _REFUSAL_SECONDS = 7 * 86_400
 _GONE = (401, 403, 404, 410, 451)
 _TRIES = 3  # Builds in which a page may fail before its name leaves the queue.
@@ -38,6 +38,7 @@ class Visit(msgspec.Struct):
     checked: float = 0  # 0 while it waits.
     record: Record | None = None
     failures: int = 0
+    knows_noindex: bool = False  # Older visits were stored without it, and with less about access.
 
 
 @dataclass
@@ -73,7 +74,7 @@ class Discovery:
         self._enqueue(visits, names, known)
         known.works.update(_work(visit.record) for visit in visits.values() if visit.record)
         waiting = [alias for alias, visit in visits.items() if not visit.checked]
-        stale = [alias for alias, visit in visits.items() if visit.record and now - visit.checked > _RECHECK_SECONDS]
+        stale = [alias for alias, visit in visits.items() if visit.record and _is_stale(visit, now)]
         stale.sort(key=lambda alias: visits[alias].checked)
         # Each kind is sure of half the budget, so that a flood of names cannot keep a withdrawn item listed.
         waiting = waiting[: max(budget - len(stale), (budget + 1) // 2)]
@@ -127,7 +128,7 @@ class Discovery:
             if visit.record and not record:
                 record = Record(id=visit.record.id, url=visit.record.url, links=visit.record.links, deleted=True)
             if record or not failures or visit.failures >= _TRIES:
-                visit.checked, visit.record = time.time(), record
+                visit.checked, visit.record, visit.knows_noindex = time.time(), record, True
             self._shelf.put([(alias, visit)])
             if failures == _FAILURES:
                 return
@@ -154,7 +155,9 @@ class Discovery:
         try:
             record = read_landing_page(reply.content, reply.url, reply.encoding)
         except BadRecordError:
-            return msgspec.structs.replace(registered, url=reply.url) if registered else None
+            noindex = says_noindex(reply.robots) or is_noindex(reply.content)
+            return msgspec.structs.replace(registered, url=reply.url, noindex=noindex) if registered else None
+        record.noindex = record.noindex or says_noindex(reply.robots)
         pages = [page for page in (record.url, *record.links) if self._hosts.owns(page)]
         if not pages and not is_doi(record.url):  # The page says that the item lives elsewhere.
             return None
@@ -176,6 +179,10 @@ class Discovery:
 
 def _work(record: Record) -> tuple[str, int | None]:
     return title_key(record.title), record.year
+
+
+def _is_stale(visit: Visit, now: float) -> bool:
+    return now - visit.checked > _RECHECK_SECONDS or not visit.knows_noindex
 
 
 def _checked(visit: Visit) -> float:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from seealso.catalogue.sameness import titles_agree
+from seealso.catalogue.title_forms import retracted_title
 from seealso.harvest.web import OutOfTimeError, Web, WebError, is_local
 from seealso.settings.sources import CatalogueSettings
 from seealso.sources.json_files import records_in
@@ -26,6 +27,7 @@ _INTERVAL = 1.0  # Crossref's public pool allows one list a second; DataCite, 50
 class Answer(msgspec.Struct):
     time: float
     record: Record | None
+    knows_retractions: bool = False  # Older answers were stored without them.
 
 
 class Registries:
@@ -44,7 +46,7 @@ class Registries:
             for start in range(0, 0 if self._failed else len(due), _BATCH):
                 batch = [doi for _, doi in due[start : start + _BATCH]]
                 found = self._ask(batch)
-                self._cache.put((doi, Answer(time.time(), found.get(doi))) for doi in batch)
+                self._cache.put((doi, Answer(time.time(), found.get(doi), True)) for doi in batch)
         except OutOfTimeError:
             log.info("DOI look-ups go on in the next build")
         except (WebError, msgspec.DecodeError) as error:
@@ -53,7 +55,9 @@ class Registries:
 
     def _due(self, doi: str) -> float:
         answer = self._cache.get(doi)
-        return answer.time + (_FRESH_SECONDS if answer.record else _MISSING_SECONDS) if answer else 0
+        if not (answer and answer.knows_retractions):
+            return 0
+        return answer.time + (_FRESH_SECONDS if answer.record else _MISSING_SECONDS)
 
     def _ask(self, dois: Sequence[str]) -> dict[str, Record]:
         # A comma would end Crossref's filter, and a quote or backslash DataCite's phrase.
@@ -78,8 +82,14 @@ class Registries:
 
 def fill_from(record: Record, registered: Record) -> None:
     """The repository's own text always stands."""
-    titles = [[found.title, *(found.titles or {}).values()] for found in (record, registered)]
-    if not any(titles_agree(own, other) for own in titles[0] for other in titles[1]):
+    unmarked = retracted_title(registered.title)
+    own_titles = [record.title, *(record.titles or {}).values()]
+    titles = [unmarked or registered.title, *(registered.titles or {}).values()]
+    agree = any(titles_agree(own, other) for own in own_titles for other in titles)
+    record.retracts += registered.retracts
+    if (agree or not record.doubtful_doi) and (registered.retracted or unmarked is not None):
+        record.retracted = True
+    if not agree:
         if record.doubtful_doi:  # It is another work's.
             record.doi = ""
         return

@@ -10,6 +10,7 @@ from seealso.catalogue.type_words import TypeMap
 from seealso.harvest.web import Web, is_local
 from seealso.lookups.discovery import Discovery, Known
 from seealso.lookups.hosts import SiteHosts
+from seealso.lookups.pages import PageChecks
 from seealso.lookups.pdfs import PdfTypes
 from seealso.lookups.registries import Registries, fill_from
 from seealso.settings.project import Settings, SiteSettings
@@ -30,6 +31,7 @@ def look_up(
         if path.name.partition(".")[0] not in (_REGISTRIES, *(site.name for site in settings.sites)):
             path.unlink()
     holdings = [*holdings, *_discover(settings, state, holdings, discovered)]
+    _check_pages(settings, folder, holdings)
     wanted = {site.name: _records_to_look_up(settings.catalogue, site, holdings) for site in settings.sites}
     if not any(wanted.values()):
         return holdings, {}
@@ -60,6 +62,21 @@ def _records_to_look_up(settings: CatalogueSettings, site: SiteSettings, holding
         if _is_remote(settings, SiteHosts(site).homes if holding.source.location == _DISCOVERY else addresses):
             records += [record for record in holding.records if not (record.deleted or access.holds_back(record))]
     return records
+
+
+def _check_pages(settings: Settings, folder: Path, holdings: list[Holding]) -> None:
+    """What a page was seen to withhold stays withheld, even in a build that does no look-ups."""
+    budget = settings.catalogue.pages_per_build
+    for place, site in enumerate(settings.sites):
+        harvested = [holding for holding in holdings if holding.site is site and holding.source.harvested]
+        wanted, path = _records_to_look_up(settings.catalogue, site, harvested), folder / f"{site.name}.pages.sqlite"
+        if wanted or path.exists():
+            minutes = settings.catalogue.look_up_minutes / len(settings.sites)
+            with Web(settings.catalogue, minutes, attempts=2) as web, database(path) as connection:
+                pages = PageChecks(web, SiteHosts(site), connection)
+                share = -(-budget // (len(settings.sites) - place))
+                budget -= pages.visit(wanted, share, settings.catalogue.sweep_days)
+                pages.mark([record for holding in harvested for record in holding.records])
 
 
 def _discovers(site: SiteSettings) -> bool:

@@ -39,6 +39,7 @@ class IntakeSettings(Section, frozen=True, kw_only=True):
     """`[sites.intake]`: how a site's records are understood."""
 
     types: dict[str, str] = field(default_factory=dict)  # From the site's word to one of TYPES, or to "" for untyped.
+    open_words: tuple[str, ...] = ()
     restricted_words: tuple[str, ...] = ()
     embargo_words: tuple[str, ...] = ()
     recommend_restricted: bool = False
@@ -62,6 +63,7 @@ class CatalogueSettings(Section, frozen=True, kw_only=True):
     look_up: Literal["remote", "all", "none"] = "remote"
     look_up_minutes: Amount = 10.0
     pdfs_per_build: Count = 200
+    pages_per_build: Count = 1000
     discoveries_per_build: Count = 500
     crossref_url: Address = "https://api.crossref.org"
     datacite_url: Address = "https://api.datacite.org"

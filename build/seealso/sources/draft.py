@@ -7,31 +7,37 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Literal
+from sys import intern
+from typing import Literal, get_args
 
 from seealso.release.identifiers import key_of
+from seealso.sources.access_words import AccessRole, statements_in
+from seealso.sources.embargoes import embargo_end, end_in, says_no, says_yes
 from seealso.sources.languages import detect_language, language_code
 from seealso.sources.links import doi_in, first_pdf, is_doi, is_file, landing_pages, web_link
 from seealso.sources.markup import readable, readable_abstract, readable_all
 from seealso.sources.notes import is_note, is_provenance, is_version_note
 from seealso.sources.record import BadRecordError, Record
-from seealso.sources.years import embargo_end, publication_year
+from seealso.sources.years import publication_year
 
 # `description`, `date`, `identifier` and `relation` are the vague cousins of `abstract`, `issued`, `doi` and `url`.
 Role = Literal[
     "id", "title", "subtitle", "alternative", "abstract", "description", "language", "author", "editor", "issued",
-    "date", "keyword", "subject", "venue", "type", "access", "embargo", "available", "deposited", "doi", "url",
-    "identifier", "relation", "version", "pdf", "reference", "citations", "set", "superseded",
+    "date", "keyword", "subject", "venue", "type", AccessRole, "available", "deposited", "doi", "url",
+    "identifier", "relation", "version", "pdf", "reference", "citations", "set", "superseded", "format",
+    "retracts", "notice",
 ]  # fmt: skip
 WORDED: frozenset[Role] = frozenset(("title", "alternative", "abstract", "description"))
 
+_ACCESS_ROLES = frozenset(get_args(AccessRole))
 _LANGUAGE_TAG = re.compile(r"\[([a-z]{2})\]\s")
 _NOT_THE_NAME = re.compile(r",? \(?\d{4}-(?:\d{4})?\)?\.?$| \[[^\]]*\]$| (?=,)")  # Life dates and affiliations.
 _MAY_HOLD_MORE = re.compile(r"[12\[]| ,")
 _SERIES_DETAIL = re.compile(r"\s*;.*")
 _NOT_THE_ARTICLE = re.compile(r"data|software|thesis|dissertation|presentation|lecture", re.IGNORECASE)
 _FULL_ABSTRACT = 200
-_LONGEST_ACCESS_WORD = 80
+_NOTICE_TYPES = frozenset(("erratum", "correction", "retraction", "paratext", "journal-issue", "journal-volume"))
+_RETRACTED_TYPE = re.compile(r"retracted (?:publication|article)", re.IGNORECASE)
 
 
 class Draft:
@@ -42,7 +48,7 @@ class Draft:
         self.worded: list[tuple[Role, str, str]] = []  # Role, text and stated language.
 
     def add(self, role: Role | None, value: object, language: str | None = None) -> None:
-        """Takes text, a number or a list of them, and passes over anything empty."""
+        """Takes text, a number, a truth value or a list of them, and passes over anything empty."""
         if isinstance(value, str):
             if role and (value := value.strip()):
                 if role in WORDED:
@@ -52,7 +58,7 @@ class Draft:
         elif isinstance(value, list):
             for item in value:
                 self.add(role, item, language)
-        elif type(value) in (int, float):
+        elif type(value) in (int, float) or (type(value) is bool and role in _ACCESS_ROLES):
             self.add(role, str(value).removesuffix(".0"))
 
     def add_person(self, role: Role, family: object, given: object) -> None:
@@ -82,7 +88,7 @@ class Draft:
             record.citations = int(count)
         self._add_text(record)
         self._add_links(record, home)
-        self._add_access(record)
+        self.add_access(record)
         record.id = record.id or record.doi or record.url or key_of(f"{record.title}|{record.authors}|{record.year}")
         return record
 
@@ -143,13 +149,9 @@ class Draft:
         linked = _links(identifiers)
         pages = [url for url in urls if not is_doi(url) and not is_file(url)]
         pages = pages or landing_pages(record.id, linked, _links(relations), home)
-        if not pages and not is_doi(record.id) and "//openalex.org/" not in record.id:
-            pages = _links([record.id])
-        if pages:
-            record.url, record.links = pages[0], tuple(dict.fromkeys(pages))[1:5]
-        elif record.doi:
-            record.url = f"https://doi.org/{record.doi.replace('#', '%23').replace('?', '%3F')}"
+        record.url, record.links = pages[0] if pages else implied_link(record), tuple(dict.fromkeys(pages))[1:5]
         record.pdf = (_links(get("pdf")) or [""])[0] or first_pdf([*urls, *linked])
+        record.has_files = bool(record.pdf or get("format"))
 
     def _doubtful_doi(self, record: Record) -> str:
         """A citation of the item itself is among the identifiers or notes; a relation may be any work."""
@@ -160,16 +162,32 @@ class Draft:
             named = {doi_in(text) for text in relations if is_doi(text)} - {""}
         return named.pop() if len(named) == 1 else ""
 
-    def _add_access(self, record: Record) -> None:
+    def add_access(self, record: Record) -> None:
+        """Set all that bears on whether the record may be shown."""
         get = self.values.get
-        access = get("access", ())
-        record.access = tuple([word for word in access if len(word) <= _LONGEST_ACCESS_WORD])
-        ends = [*get("embargo", ()), *[text for text in (*access, *get("date", ())) if "embargoEnd" in text]]
-        if ends or "available" in self.values:
+        closed = not all(map(says_no, get("restricted", ()))) or any(map(says_no, get("open", ())))
+        record.access = tuple(map(intern, get("access", ()))) + ("restricted",) * closed
+        worded = [text for text in get("open", ()) if not (says_yes(text) or says_no(text))]
+        record.rights = tuple(map(intern, [*get("rights", ()), *worded]))
+        ends = [s.until for text in record.access for s in statements_in(text, rights=False)]
+        ends += [s.until for text in record.rights for s in statements_in(text, rights=True)]
+        stated = [*get("embargo", ()), *[text for text in get("date", ()) if "embargoEnd" in text]]
+        if available := get("available"):
             # DSpace and DataCite mark an embargo with a date of availability that lies after the deposit.
             deposited = min(get("deposited") or [date.today().isoformat()])[:10]
-            ends += [text for text in get("available", ()) if len(text) >= 10 and text[:10] > deposited]
-            record.embargo = embargo_end(ends)
+            days = (end_in(text) for text in available if len(text) >= 8 and not text.startswith(deposited))
+            ends += [day for day in days if deposited < day and (day < "9" or day[:4] in "".join(available))]
+        record.embargo = max([embargo_end(stated) if stated else "", *ends])
+        record.retracted = not all(map(says_no, get("retracted", ()))) or any(map(_RETRACTED_TYPE.search, record.types))
+        record.retracts = tuple(filter(None, map(doi_in, get("retracts", ()))))
+        record.notice = bool(get("notice")) or not _NOTICE_TYPES.isdisjoint(map(str.lower, record.types))
+
+
+def implied_link(record: Record) -> str:
+    """For a record that names no page: its id if that is an address, else its DOI."""
+    if (links := _links([record.id])) and not is_doi(record.id) and "//openalex.org/" not in record.id:
+        return links[0]
+    return f"https://doi.org/{record.doi.replace('#', '%23').replace('?', '%3F')}" if record.doi else ""
 
 
 def _links(texts: Iterable[str] | None) -> list[str]:

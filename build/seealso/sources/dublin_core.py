@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from seealso.sources.access_words import access_role
 from seealso.sources.draft import Role
 
 _FIELDS: dict[Role, str] = {
@@ -17,11 +18,9 @@ _FIELDS: dict[Role, str] = {
     "date": "date date.created created date.copyright",
     "deposited": "date.accessioned",
     "available": "date.available available",
-    "embargo": "date.embargo date.embargoend date.embargoenddate embargo.liftdate embargo.lift embargo.terms "
-    "description.embargo rights.embargodate rights.embargo date.embargoeduntil",
+    "format": "format",
     "subject": "subject.ddc subject.lcc subject.udc subject.classification subject.fos subject.jel",
     "venue": "source source.title relation.journal relation.ispartof identifier.journal citation.title",
-    "access": "accessrights accesscondition accessrights.accessrights",
     "doi": "identifier.doi doi",
     "identifier": "identifier identifier.uri identifier.url identifier.handle identifier.citation uri "
     "bibliographiccitation id other_access",
@@ -31,11 +30,13 @@ _FIELDS: dict[Role, str] = {
 }
 _ROLES = {name: role for role, names in _FIELDS.items() for name in names.split()}
 # Any qualifier of these is safe to read. Unknown ones of `description`, such as provenance, are not.
-_FAMILIES: dict[str, Role] = {"subject": "keyword", "keyword": "keyword", "type": "type", "rights": "access"}
+_FAMILIES: dict[str, Role] = {"subject": "keyword", "keyword": "keyword", "type": "type", "rights": "rights"}
 
 
 @lru_cache(maxsize=4096)
 def dublin_core_role(name: str) -> Role | None:
     """`name` is `element` or `element.qualifier`, without the schema."""
     name = name.lower()
-    return _ROLES.get(name) or _FAMILIES.get(name.partition(".")[0])
+    element, _, qualifier = name.partition(".")
+    about_access = access_role(name) or (access_role(qualifier) if element in ("description", "rights") else None)
+    return _ROLES.get(name) or about_access or _FAMILIES.get(element)

@@ -54,7 +54,8 @@ def eprint(item: Json) -> Draft:
     for url in [f"{page[1]}/{page[2]}/" for page in pages if page and page[2] == str(item.get("eprintid"))][:1]:
         draft.add("url", [url, *eprints_twin(url)])
     draft.add("identifier", at(item, "official_url"))
-    if item.get("full_text_status") == "restricted":
+    closed = [document for document in at(item, "documents") if document.get("security") not in (None, "public")]
+    if closed or item.get("full_text_status") == "restricted":
         ends = at(item, "documents.date_embargo")
         draft.add("embargo", ends)
         draft.add("access", "embargoed" if ends else "restricted")

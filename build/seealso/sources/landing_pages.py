@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import urljoin
 
 import msgspec
@@ -34,16 +34,36 @@ _SCHEMA_ORG: dict[str, Role] = {
     **{"@id": "identifier", "identifier": "identifier", "conditionsOfAccess": "access"},
 }
 _WORKS = re.compile(r"ScholarlyArticle|Dataset|Thesis|Book|Chapter|Report|CreativeWork|SoftwareSource|DigitalDocument")
-_CUMULATIVE = ("type", "access", "embargo", "identifier", "doi")
+_CUMULATIVE = ("type", "access", "rights", "embargo", "identifier", "doi")
+_NOINDEX = re.compile(r"(?:^|[,;\s])(?:noindex|none)(?:$|[,;\s])", re.IGNORECASE)
+_FOR_ANOTHER_ROBOT = re.compile(r"(?!max-|unavailable_after|seealso)[\w-]+\s*:", re.IGNORECASE)
+
+
+def says_noindex(directives: Iterable[str]) -> bool:
+    """`directives` are the values of robots tags or of X-Robots-Tag headers."""
+    return any(_NOINDEX.search(text) and not _FOR_ANOTHER_ROBOT.match(text) for text in directives)
+
+
+def is_noindex(content: bytes) -> bool:
+    """For a page without an item's tags. One with scripts is an application's shell, which speaks for no item."""
+    page = _parsed(content, None)
+    return page.find(".//script") is None and says_noindex(_robots(page))
+
+
+def _robots(page: Element) -> list[str]:
+    return [tag.get("content", "") for tag in page.iter("meta") if tag.get("name", "").lower() in ("robots", "seealso")]
+
+
+def _parsed(content: bytes, encoding: str | None) -> Element:
+    declared = re.search(rb"<meta[^>]+charset", content[:4096], re.IGNORECASE)
+    parser = etree.HTMLParser(encoding=encoding or (None if declared else "utf-8"))
+    page = etree.fromstring(content or b"<html>", parser)
+    return etree.Element("html") if page is None else page
 
 
 def read_landing_page(content: bytes, address: str = "", encoding: str | None = None) -> Record:
     """`address` and `encoding` are those of the reply, if the page was fetched."""
-    declared = re.search(rb"<meta[^>]+charset", content[:4096], re.IGNORECASE)
-    parser = etree.HTMLParser(encoding=encoding or (None if declared else "utf-8"))
-    page = etree.fromstring(content or b"<html>", parser)
-    if page is None:
-        raise BadRecordError("it is an empty page")
+    page = _parsed(content, encoding)
     families = _tag_families(page)
     drafts = [families[name] for name in ("eprints", "citation", "dc")] + list(_linked_data(page))
     draft = _combined(drafts)
@@ -57,7 +77,9 @@ def read_landing_page(content: bytes, address: str = "", encoding: str | None = 
     stated = [*draft.values["url"], *handles]
     draft.values["url"] = [_absolute(address, url) for url in stated or [address]]
     draft.values["pdf"] = [_absolute(address, url) for url in draft.values["pdf"]]
-    return draft.finish()
+    record = draft.finish()
+    record.noindex = says_noindex(_robots(page))
+    return record
 
 
 def _absolute(address: str, link: str) -> str:

@@ -24,7 +24,13 @@ class Record(msgspec.Struct, kw_only=True, gc=False, omit_defaults=True):
     venue: str = ""
     types: tuple[str, ...] = ()  # Like `access`, in the source's words, so that new settings need no new harvest.
     access: tuple[str, ...] = ()
+    rights: tuple[str, ...] = ()  # Licences and copyright notes, among which some platforms state access.
     embargo: str = ""  # The ISO date on which it ends.
+    noindex: bool = False  # Its page asks robots not to list it.
+    has_files: bool = False  # It names a file, or a file's format.
+    retracted: bool = False
+    retracts: tuple[str, ...] = ()  # DOIs.
+    notice: bool = False  # The source says that it is a correction, a retraction notice or a whole issue.
     doi: str = ""  # Bare, in lower case.
     doubtful_doi: bool = False  # The source does not say that the DOI is the item's own.
     url: str = ""

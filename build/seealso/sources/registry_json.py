@@ -22,6 +22,8 @@ DATACITE_RELATIONS: dict[str, Role] = {
     **dict.fromkeys(("references", "cites"), "reference"),
 }
 _CROSSREF_VERSIONS = ("is-preprint-of", "has-preprint", "is-version-of", "has-version", "is-identical-to", "is-same-as")
+_RETRACTIONS = ("retraction", "withdrawal", "removal")  # Crossref's types of update.
+_NEW_TEXTS = ("new_version", "new_edition")
 
 
 def at(value: Any, path: str) -> list[Any]:
@@ -71,6 +73,14 @@ def crossref(work: Json) -> Draft:
         draft.add(
             "reference", cited.get("DOI") or cited.get("unstructured") or ". ".join(map(str, filter(None, parts)))
         )
+    draft.add("retracted", any(str(kind).lower() in _RETRACTIONS for kind in at(work, "updated-by.type")))
+    for update in at(work, "update-to"):
+        kind, doi = str(update.get("type")).lower(), str(update.get("DOI")).lower()
+        own = doi == str(work.get("DOI")).lower()  # Some publishers update a paper in place.
+        if kind in _RETRACTIONS:
+            draft.add("retracted" if own else "retracts", own or doi)
+        if not own and kind not in _NEW_TEXTS:
+            draft.add("notice", kind)
     return draft
 
 
@@ -85,8 +95,8 @@ def datacite(work: Json) -> Draft:
             "container.title": "venue",
             "types.resourceTypeGeneral": "type",
             "types.resourceType": "type",
-            "rightsList.rightsUri": "access",
-            "rightsList.rights": "access",
+            "rightsList.rightsUri": "rights",
+            "rightsList.rights": "rights",
             "citationCount": "citations",
         },
     )
@@ -126,6 +136,7 @@ def openalex(work: Json) -> Draft:
             "primary_topic.field.display_name": "subject",
             "referenced_works": "reference",
             "cited_by_count": "citations",
+            "is_retracted": "retracted",
         },
     )
     for authorship in at(work, "authorships"):
@@ -168,6 +179,8 @@ def invenio(work: Json) -> Draft:
             "metadata.references.reference": "reference",
         },
     )
+    if "restricted" in at(work, "access.record") + at(work, "access.files") and not at(work, "access.status"):
+        draft.add("access", "embargoed" if True in at(work, "access.embargo.active") else "restricted")
     if False in at(work, "versions.is_latest") + at(work, "metadata.relations.version.is_last"):
         draft.add("superseded", "yes")
     return draft

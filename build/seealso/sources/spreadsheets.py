@@ -8,6 +8,7 @@ from itertools import chain, islice
 from seealso.readings.books import books_in
 from seealso.readings.columns import LoanColumns
 from seealso.settings.sources import ReadingsSettings
+from seealso.sources.access_words import access_role
 from seealso.sources.draft import Draft, Role
 from seealso.sources.dublin_core import dublin_core_role
 from seealso.sources.record import BadRecordError, Record, Skipped
@@ -32,8 +33,6 @@ _NAMES: dict[Role, str] = {
     "pdf": "pdf pdfurl fulltexturl",
     "reference": "references citedreferences",
     "citations": "citations citedby timescited",
-    "access": "access accessrights rights",
-    "embargo": "embargo embargodate embargoend",
     "set": "collection set sets",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
@@ -78,8 +77,8 @@ def read_spreadsheet(file: io.BufferedReader, readings: ReadingsSettings | None,
 
 def _column(header: str) -> tuple[Role | None, str, bool]:
     if (field := _QUALIFIED.fullmatch(header.strip())) and column_name(header) not in _ROLES:
-        return dublin_core_role(field[1]), field[2] or "", True
-    return _ROLES.get(column_name(header)), "", False
+        return dublin_core_role(field[1]) or access_role(header), field[2] or "", True
+    return _ROLES.get(column_name(header)) or access_role(header), "", False
 
 
 def _values(role: Role, cell: str, qualified: bool, inverted: bool) -> list[str]:

@@ -53,8 +53,8 @@ def _xoai(draft: Draft, body: Element) -> None:
             draft.add(dublin_core_role(".".join(path[1:-1])), field.text, path[-1])
         elif path == ["others"] and name == "identifier":
             draft.add("id", field.text)
-        elif path == ["others", "access-status"] and name == "value":
-            draft.add("access", field.text)
+        elif path == ["others", "access-status"] and name in ("value", "embargo"):
+            draft.add("access" if name == "value" else "embargo", field.text)
         elif path[:1] == ["bundles"] and name == "format" and field.text == "application/pdf":
             draft.add("pdf", [text_of(url) for url in field.iterfind("../{*}field[@name='url']")])
 
@@ -77,7 +77,7 @@ def _datacite(draft: Draft, body: Element) -> None:
             elif name == "resourceType":
                 draft.add("type", [field.get("uri"), field.get("resourceTypeGeneral"), text])
             elif name == "rights":
-                draft.add("access", [field.get("rightsURI"), text])
+                draft.add("rights", [field.get("rightsURI"), text])
             elif name == "relatedIdentifier":
                 draft.add(DATACITE_RELATIONS.get(field.get("relationType", "").lower()), text)
             elif name == "publicationYear":
@@ -102,7 +102,6 @@ _MODS: dict[str, Role] = {
     "{*}subject/{*}topic": "keyword",
     "{*}genre": "type",
     "{*}typeOfResource": "type",
-    "{*}accessCondition": "access",
     "{*}identifier": "identifier",
     "{*}location/{*}url[@access='object in context']": "url",
     "{*}location/{*}url[@usage]": "url",
@@ -118,6 +117,9 @@ def _mods(draft: Draft, body: Element) -> None:
         if not roles or roles & {"author", "aut", "creator", "cre"}:
             parts = {part.get("type"): text_of(part) for part in name.iterfind("{*}namePart")}
             draft.add_person("author", parts.get("family") or parts.get(None), parts.get("given"))
+    for condition in body.iterfind("{*}accessCondition"):
+        on_access = condition.get("type", "").lower().replace(" ", "") == "restrictiononaccess"
+        draft.add("access" if on_access else "rights", text_of(condition))
     for path, role in _MODS.items():
         for field in body.iterfind(path):
             draft.add(role, text_of(field), field.get(_LANG))

@@ -1,4 +1,4 @@
-"""The year of publication, and the end of an embargo, from dates as records spell them."""
+"""The year of publication, from dates as records spell them."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from datetime import date
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _TWO_DIGITS = re.compile(r"(?:\d\d?[/.]\d\d?[/.]|(?:\d\d?[- ])?[A-Za-z]{3}[- ])(\d\d)")
 _CITED_YEAR = re.compile(r"\((1\d{3}|20\d\d)\)")
-_DAY = re.compile(r"(?<!\d)(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?![\d/.])")
 
 
 def year_in(text: str) -> int | None:
@@ -32,9 +31,3 @@ def publication_year(issued: Sequence[str], dates: Sequence[str], citations: Seq
             year = 2000 + int(short[1])
             return year if year <= date.today().year + 1 else year - 100
     return None
-
-
-def embargo_end(texts: Sequence[str]) -> str:
-    """The latest date. A missing or unclear month or day counts as the last, so that no embargo lifts early."""
-    days = (found for text in texts if (found := _DAY.search(text.replace("10000-", "9999-"))))
-    return max((f"{day[1]}-{day[2] or '12'}-{day[3] or '31'}" for day in days), default="")

@@ -19,6 +19,7 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
     from seealso.catalogue.access import AccessRule
     from seealso.catalogue.holdings import gather
     from seealso.catalogue.tidy import tidy_site
+    from seealso.catalogue.title_forms import retracted_title
     from seealso.catalogue.type_words import TypeMap
     from seealso.errors import UserError
     from seealso.settings.explicit import settings_for
@@ -37,8 +38,10 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
             "skipped": holding.skipped.count,
             "deleted": len(holding.records) - len(records),
             "embargoed or restricted, so not recommended": sum(map(access.holds_back, records)),
+            "retracted or withdrawn": sum(r.retracted or retracted_title(r.title) is not None for r in records),
         }
         details = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
         log.info("%s: %s read%s", holding.source.location, f"{len(records):,}", details)
+        access.report_unplaced(holding.source.location, records)
     if errors := [f"{holding.source.location}: {holding.error}." for holding in holdings if holding.error]:
         raise UserError("\n".join(errors))
