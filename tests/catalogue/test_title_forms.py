@@ -75,6 +75,11 @@ def test_notices_issues_and_front_matter_are_on_no_list(title):
     assert not is_listable(title)
 
 
+def test_a_recurring_unsigned_title_is_hidden_unless_it_is_a_book():
+    papers = [Paper(key="k", copies=(), title=kind, type=kind) for kind in ("paper", "book") for _ in range(5)]
+    assert screen(papers)[1].tolist() == [False] * 5 + [True] * 5
+
+
 @pytest.mark.parametrize("title", WORKS.splitlines())
 def test_real_works_with_like_titles_are_listed(title):
     assert is_listable(title)

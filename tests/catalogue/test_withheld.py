@@ -125,6 +125,12 @@ def test_wording_about_reuse_holds_nothing_back(tmp_path, words):
         json.dumps({**BEES, "access": {"restricted": True}}),
         "title,Embargoed Until\nBees,8/23/41\n",
         "title,Access Level\nBees,campus\n",
+        "title,Access\nBees,Licensed users\n",
+        "title,Access\nBees,By permission\n",
+        "title,Rights\nBees,No public access\n",
+        "dc.title,dc.date.available\nBees,10000-01-01\n",
+        "dc.title,dc.date.accessioned,dc.date.available,others.access-status\nBees,2019-01-01,2019-01-02,embargo\n",
+        "TY  - JOUR\nTI  - Bees\nM3  - Retracted\nER  - \n",
         "title,Open Access\nBees,No\n",
         "title,Restricted?\nBees,Y\n",
         "dc.title,local.embargo.terms\nBees,forever\n",
@@ -185,6 +191,22 @@ def test_a_restriction_holds_its_copies_on_the_same_site(tmp_path, copy, stays):
     assert len(update(tmp_path / "one", site("a", closed, other)).papers) == stays
     (paper,) = update(tmp_path / "two", site("a", closed), site("b", other)).papers
     assert [copy.site for copy in paper.copies] == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("other", "stays"),
+    [
+        ({"type": "thesis"}, False),
+        ({"access": "open"}, True),
+        ({"year": 2020}, True),
+        ({"authors": ["Bo Chen"]}, True),
+        ({"title": "Another chapter", "url": BEES["url"]}, True),
+    ],
+)
+def test_within_one_source_only_the_same_work_is_held_with_it(tmp_path, other, stays):
+    closed = {**BEES, "year": 2019, "type": "paper"}
+    second = {**closed, "id": "x", "url": "https://a.example/2", **other}
+    assert ("x" in by_id(catalogue_of(tmp_path, {**closed, "access": "closed"}, second, ANTS))) == stays
 
 
 @pytest.mark.parametrize(

@@ -31,19 +31,26 @@ def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
 
 def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
     """Records that are about no subject of their own. They have no list, and are on none."""
-    unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if not paper.authors)
+    unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if _is_unsigned(paper))
     return np.array(
         [
             is_whole_issue(title)
             or (
                 len(paper.abstract) < _TELLING_ABSTRACT
                 and not paper.keywords
-                and (is_front_matter(title, in_venue=bool(paper.venue)) or (unsigned[title] >= 5 and not paper.authors))
+                and (
+                    is_front_matter(title, in_venue=bool(paper.venue)) or (unsigned[title] >= 5 and _is_unsigned(paper))
+                )
             )
             for paper, title in zip(papers, titles, strict=True)
         ],
         np.bool_,
     )
+
+
+def _is_unsigned(paper: Paper) -> bool:
+    """A journal's recurring column is. A dictionary in many editions names no author either, but is a work."""
+    return not paper.authors and paper.type != "book"
 
 
 def _versions(papers: Sequence[Paper], titles: list[str]) -> Ints:

@@ -15,8 +15,11 @@ from seealso.catalogue.title_forms import announces_retraction, retracted_title,
 from seealso.catalogue.type_words import TypeMap
 from seealso.settings.project import Settings
 from seealso.sources.record import Record
+from seealso.text.names import surnames
 
 log = logging.getLogger(__name__)
+
+_RIVALS = 50  # Withheld records of one name that an item is compared with, so that a shared link costs little.
 
 
 def eligible_works(
@@ -86,10 +89,8 @@ def _withheld(items: list[Item], holdings: list[Holding], rule: AccessRule) -> s
     """What one of a site's sources deletes or restricts, no other brings back, even under another title."""
     held = [item for item in items if rule.holds_back(item.record)]
     found = set(map(id, held))
-    if len(holdings) == 1:
-        return found
     deleted: dict[str, str] = {}  # Ids and pages, with the holding that deleted each.
-    for holding in holdings:
+    for holding in holdings if len(holdings) > 1 else ():
         gone = (name for r in holding.records if r.deleted for name in (r.id, *page_aliases(r)))
         deleted |= dict.fromkeys(gone, holding.name)
     named = defaultdict(list)
@@ -97,7 +98,7 @@ def _withheld(items: list[Item], holdings: list[Holding], rule: AccessRule) -> s
         for name in _names(item):
             named[name].append(item)
     for item in items if deleted or held else ():
-        others = (other for name in _names(item) for other in named.get(name, ()) if other.source != item.source)
+        others = (other for name in _names(item) for other in named.get(name, ())[-_RIVALS:])
         if not _stands_apart(item, (other for other in others if _may_be_copy(item, other)), rule) or any(
             deleted.get(name, item.source) != item.source for name in (item.record.id, *item.aliases)
         ):
@@ -110,11 +111,19 @@ def _names(item: Item) -> tuple[str, ...]:
 
 
 def _may_be_copy(one: Item, other: Item) -> bool:
-    """A shared number is not enough, since two files may each number their rows."""
-    same_id = one.record.id == other.record.id
-    if set(one.aliases) & set(other.aliases) or (same_id and one.record.id.startswith("oai:")):
+    """Looser than merging, which in doubt keeps works apart.
+
+    Chapters in one source may share their book's link or DOI, and two files may each number their rows.
+    """
+    first, second = one.record, other.record
+    same_id, linked = first.id == second.id, not set(one.aliases).isdisjoint(other.aliases)
+    if one.source != other.source and (linked or (same_id and first.id.startswith("oai:"))):
         return True
-    return one.title_key == other.title_key and (same_id or not (one.record.authors and other.record.authors))
+    if one.title_key != other.title_key:
+        return False
+    if first.authors and second.authors and surnames(first.authors).isdisjoint(surnames(second.authors)):
+        return False
+    return same_id or linked or not (first.year and second.year) or first.year == second.year
 
 
 def _stands_apart(item: Item, withheld: Iterable[Item], rule: AccessRule) -> bool:

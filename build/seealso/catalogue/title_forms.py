@@ -75,7 +75,7 @@ _MATTER = (
     r"|(letter|note|message|a word) from the (\w+ ){0,4}(editors?|chairs?|chief|president|director|dean|organi[sz]ers"
     "|committee|board|secretary|treasurer)"
     "|from the editors?|preface|foreword|introduction|acknowledge?ments?|announcements?|advertisements?|masthead"
-    "|(front |back )?cover( page| image)?|title page|issue information|call for papers"
+    "|(front |back )?cover( page| image)?|title page|issue information|call for papers( \\d.*)?"
     "|(information|instructions|guidelines|notes) (for|to|on) (authors|contributors)"
     "|(list of )?(reviewers|contributors)"
     "|(books|publications) received|book reviews?|briefly noted|(program|programme|organizing) committees?"
@@ -110,6 +110,7 @@ _WHOLE_ISSUE = re.compile(
     rf"({_LABEL} )*({_ISSUE})( {_LABEL})*|({_ISSUE}) ({_NUMBERING})|.*\d (\w+ ){{0,2}}({_ISSUE})( pdf)?"
     rf"|(vol|volume|volumen|cilt|band|том) \d+ ({_COUNTED}) \d+( {_LABEL})*"
 )
+_NAMES_AN_ISSUE = re.compile(r"\d|^(?:\w+ ){0,4}\w+$")  # Numbered or short. This spares most titles the long pattern.
 _WHOLE_VOLUME = re.compile(
     r"(proceedings of |transactions of the ).*|.* volume \d+ (number|issue) \d.*"
     r"|actes d[eu]s? .*(\d|conference|colloque|congres|atelier|journee|rencontre|traitement automatique).*"
@@ -149,7 +150,7 @@ def is_front_matter(words: str, *, in_venue: bool) -> bool:
 
 
 def is_whole_issue(words: str) -> bool:
-    return bool(_WHOLE_ISSUE.fullmatch(words))
+    return bool(_NAMES_AN_ISSUE.search(words) and _WHOLE_ISSUE.fullmatch(words))
 
 
 def _folded(title: str) -> str:

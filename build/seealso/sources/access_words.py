@@ -19,7 +19,7 @@ _FIELDS: dict[AccessRole, str] = {
     "embargo": r"(?!.*(reason|start|begin|note|comment|motiv|contact))\w*([ae]mbargo|sperrfrist|эмбарго)\w*"
     "|(restricted|closed)until|liftdate",
     "restricted": "(is)?(restricted|confidential|private)",
-    "open": "(is)?(openaccess|public)",
+    "open": "(is)?(openaccess|public|discoverable)",
     "retracted": "(is)?(retracted|withdrawn)",
 }
 
@@ -41,8 +41,11 @@ _RESTRICTION = re.compile(
     r"|(full ?text|files?|item|thesis|dissertation|document) (is |are )?(currently )?restricted"
     r"|^(restricted|closed) (to|until|by|for)|^(access|available) (up)?on request|^request a copy|^campus access"
     r"|login required|not (publicly available|open access)|erisime kapali|(kisitli|sinirli|kapali) erisim"
+    r"|no public access|(temporarily|permanently) (restricted|closed)|users only|^(gesperrt|intranet)"
+    r"|^(full ?text )?(is )?(not (yet |currently )?available|unavailable)(?! for (re|commercial))"
+    r"|^((zugriff|zugang) )?nur (fur|im) \w*(angehorige|campus|hochschul|universit)\w*"
     r"|(ограниченныи|закрытыи) доступ|доступ (ограничен|закрыт)|rajoitettu (paasy|saatavuus))\b"
-    r"|限制访问|限制存取|受限访问|不公开|不公開|非公開|仅限校内|^(受限|保密)$"
+    r"|限制访问|限制存取|受限访问|不公开|不公開|非公開|仅限校内|校内公开|^(受限|保密)$"
 )
 _BARE_RESTRICTION = re.compile(_CLOSED)
 _EMBARGO_WORD = r"(embargo(ed|ed ?access)?|embargad[oa]|embargoado|ambargo(lu)?|sperrfrist|эмбарго|c f1cf)"
@@ -52,12 +55,13 @@ _EMBARGO_IN_FORCE = re.compile(
     r"|embargo (until|till|ends?|expires|hasta|ate|jusqu|bis|fino))\b|禁运|延迟公开"
 )
 _FROM_A_DATE = re.compile(
-    r"\b(available|accessible|open|access|released?|granted) (from|after|on) (the )?(\w+ )?\d"
+    r"\b(available|accessible|open|access|released?|granted) (from|after|on) (the )?(\w+ )?\d|^available \d"
     r"|\b(available|accessible|restricted|closed|only) until\b|\bdisponi\w+ (a partir|el|em|le)\b"
 )
-_UNTIL = re.compile(r"\b(until|till|hasta|jusqu|bis|fino|kadar)\b")
+_UNTIL = re.compile(r"\b(until|till|hasta|jusqu|bis|fino|kadar|ate)\b")
 _DENIAL = re.compile(
-    r"\b(no|not|without|never|may be|sin|sem|sans|ohne|keine?|senza) (longer |any |an |under )*"
+    r"^(there are )?no (known )?(\w+ )?restrictions( on \w+)?$|^embargo (no|false)$"
+    r"|\b(no|not|without|never|may be|sin|sem|sans|ohne|keine?|senza) (longer |any |an |under )*"
     r"(access restrictions?|restrict\w+|restri[cz]\w+|embargo\w*)( access)?"
     r"|\b(embargo|restrictions?) (has |was |been |period )*(lifted|expired|ended|none)\b"
 )
@@ -69,10 +73,12 @@ _OPEN = re.compile(
     r"|(открытыи|свободныи) доступ.*|开放获取|公开|开放)"
 )
 _NEUTRAL = re.compile(
-    r"(metadata only( access)?|c 14cb|none|n a|no full ?text|tam metin yok|show|published|available)?$"
-    r"|(cc|cc0|by|mit|apache|gpl|bsd|odc|attribution|copyright|in copyright|public domain|all rights reserved)\b"
+    r"(metadata only( access)?|c 14cb|none|n a|no full ?text|tam metin yok|show|visible|published|available"
+    r"|thesis|dissertation|article)?$"
+    r"|(cc|cc0|mit|apache|gpl|bsd|odc)( (by|nc|nd|sa|zero|licen[cs]e|waiver|international|universal|v?\d+))*$"
+    r"|(attribution|copyright|in copyright|public domain|all rights reserved)\b"
     r"|tous droits|todos los derechos|todos os direitos|alle rechte|tutti i diritti"
-    r"|.*(creative ?commons|rightsstatements org|\blicen[cs]e[sd]?\b|\blizenz|\blicen[cz]i?a\b)"
+    r"|.*(creative ?commons|rightsstatements org|\blicensed under|\blicen[cs]e( v?\d+)*$|^http.* licenses )"
 )
 _COPYRIGHT = re.compile(r"©|\(c\) ", re.IGNORECASE)
 _VOCABULARY = re.compile(r"info:eu-repo/semantics/|https?://purl\.org/(coar/access_right|eprint/accessRights)/", re.I)

@@ -35,9 +35,10 @@ _NOT_THE_NAME = re.compile(r",? \(?\d{4}-(?:\d{4})?\)?\.?$| \[[^\]]*\]$| (?=,)")
 _MAY_HOLD_MORE = re.compile(r"[12\[]| ,")
 _SERIES_DETAIL = re.compile(r"\s*;.*")
 _NOT_THE_ARTICLE = re.compile(r"data|software|thesis|dissertation|presentation|lecture", re.IGNORECASE)
+_WHOLE_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+(?:T|$)")
 _FULL_ABSTRACT = 200
 _NOTICE_TYPES = frozenset(("erratum", "correction", "retraction", "paratext", "journal-issue", "journal-volume"))
-_RETRACTED_TYPE = re.compile(r"retracted (?:publication|article)", re.IGNORECASE)
+_RETRACTED_TYPE = re.compile(r"retracted (?:publication|article)|^retracted$", re.IGNORECASE)
 
 
 class Draft:
@@ -174,9 +175,11 @@ class Draft:
         stated = [*get("embargo", ()), *[text for text in get("date", ()) if "embargoEnd" in text]]
         if available := get("available"):
             # DSpace and DataCite mark an embargo with a date of availability that lies after the deposit.
-            deposited = min(get("deposited") or [date.today().isoformat()])[:10]
-            days = (end_in(text) for text in available if len(text) >= 8 and not text.startswith(deposited))
-            ends += [day for day in days if deposited < day and (day < "9" or day[:4] in "".join(available))]
+            # A past one is too weak to overrule an access field.
+            today = date.today().isoformat()
+            deposited = today if record.access else min([today, *get("deposited", ())])[:10]
+            days = (end_in(text) for text in available if _WHOLE_DATE.match(text))
+            ends += [day for day in days if day > deposited]
         record.embargo = max([embargo_end(stated) if stated else "", *ends])
         record.retracted = not all(map(says_no, get("retracted", ()))) or any(map(_RETRACTED_TYPE.search, record.types))
         record.retracts = tuple(filter(None, map(doi_in, get("retracts", ()))))

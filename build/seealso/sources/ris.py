@@ -46,6 +46,8 @@ def read_ris(lines: Iterable[str], head: bytes, skipped: Skipped) -> Iterator[Re
         draft = Draft()
         for role, tags in (_WEB_OF_SCIENCE if tagged else _RIS).items():
             draft.add(role, next((fields[tag] for tag in tags.split() if any(fields[tag])), None))
+        # Scopus and Embase give the finer type here. Others use the tag for a DOI or a medium.
+        draft.add("type", [kind for kind in fields["M3"] if kind.lower() in ("erratum", "retracted")])
         try:
             yield draft.finish()
         except BadRecordError as cause:

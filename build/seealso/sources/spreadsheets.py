@@ -36,7 +36,7 @@ _NAMES: dict[Role, str] = {
     "set": "collection set sets",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_QUALIFIED = re.compile(r"[a-z]+\.([\w.]+?)\s*(?:\[([\w-]*)\])?", re.IGNORECASE)
+_QUALIFIED = re.compile(r"[a-z]+\.([\w.-]+?)\s*(?:\[([\w-]*)\])?", re.IGNORECASE)
 _ONLY_PAPERS = frozenset(("abstract", "keyword", "doi", "url", "issued"))
 _INVERTED_NAME = re.compile(r"\S+, [^,]+|[^,]+, \S+|[^,;]+,[^,;]+;.*")
 _ROWS_FOR_STYLE = 200
