@@ -55,12 +55,17 @@ def eligible_works(
     return works
 
 
+def mark_retractions(holdings: list[Holding]) -> None:
+    """Flag the records whose own text says so. Do it before tidying, which takes such abstracts for boilerplate."""
+    for record in (record for holding in holdings for record in holding.records):
+        record.retracted |= retracted_title(record.title) is not None or announces_retraction(record.abstract)
+
+
 def _items(holdings: list[Holding], verdicts: Mapping[tuple[str, str], str]) -> list[Item]:
     """One site's records. A retracted paper goes under its first title, by which its copies know it."""
     if not holdings:
         return []
-    for record in (record for holding in holdings for record in holding.records if record.abstract):
-        record.retracted |= announces_retraction(record.abstract)  # Tidying takes it for boilerplate.
+    mark_retractions(holdings)
     tidy_site([holding.records for holding in holdings])
     site = holdings[0].site
     types = TypeMap(site.intake.types)
@@ -70,8 +75,8 @@ def _items(holdings: list[Holding], verdicts: Mapping[tuple[str, str], str]) -> 
         for record in holding.records:
             if record.deleted or record.notice:
                 continue
-            if (title := retracted_title(record.title)) is not None:
-                record = replace(record, title=title or record.title, retracted=True)
+            if record.retracted:
+                record = replace(record, title=retracted_title(record.title) or record.title)
             elif title := title_in_retraction(record.title):
                 named = Record(id=f"retracted by {record.id}", title=title, authors=record.authors, retracted=True)
                 items += [item_of(site.name, "", named, "")] if record.authors else []

@@ -17,9 +17,9 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
     from tempfile import TemporaryDirectory
 
     from seealso.catalogue.access import AccessRule
+    from seealso.catalogue.eligibility import mark_retractions
     from seealso.catalogue.holdings import gather
     from seealso.catalogue.tidy import tidy_site
-    from seealso.catalogue.title_forms import retracted_title
     from seealso.catalogue.type_words import TypeMap
     from seealso.errors import UserError
     from seealso.settings.explicit import settings_for
@@ -28,6 +28,7 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
     settings = settings_for(sources, sets=sets)
     with TemporaryDirectory() as folder:
         holdings = gather(settings, Path(), Path(folder), shown=float("inf"))
+    mark_retractions(holdings)
     for site in settings.sites:
         tidy_site([holding.records for holding in holdings if holding.site is site])
     for holding in (holding for holding in holdings if holding.records or not holding.error):
@@ -38,7 +39,7 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
             "skipped": holding.skipped.count,
             "deleted": len(holding.records) - len(records),
             "embargoed or restricted, so not recommended": sum(map(access.holds_back, records)),
-            "retracted or withdrawn": sum(r.retracted or retracted_title(r.title) is not None for r in records),
+            "retracted or withdrawn": sum(record.retracted for record in records),
         }
         details = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
         log.info("%s: %s read%s", holding.source.location, f"{len(records):,}", details)
