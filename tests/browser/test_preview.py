@@ -33,6 +33,23 @@ def test_it_shows_the_widget_on_a_sites_own_items_and_counts_nothing(page, membe
     assert members.api_calls() == []
 
 
+def test_it_offers_no_blocked_item(page, members):
+    def with_blocks(route):
+        manifest = route.fetch().json() | {"suppressed": [members.keys[title] for title in blocked]}
+        route.fulfill(json=manifest)
+
+    def offered():
+        page.goto(f"{members.stack.address}/preview.html")
+        listed(page)
+        return set(page.locator("#item option").all_text_contents())
+
+    before = offered()
+    blocked = set(sorted(before)[:5])
+    page.route("**/manifest.json", with_blocks)
+    after = offered()
+    assert (before - blocked <= after, after & blocked) == (True, set())
+
+
 def test_the_pinned_tag_that_it_writes_works_and_refuses_a_changed_script(page, members):
     page.goto(f"{members.stack.address}/preview.html")
     listed(page)

@@ -4,7 +4,8 @@ from seealso.deploy.places import at_address
 from seealso.publishing.destination import in_folder
 from seealso.publishing.live import required_manifest
 from tests.support.aws_account import account  # noqa: F401
-from tests.support.projects import records, seealso, write_project
+from tests.support.catalogues import write_papers
+from tests.support.projects import records, seealso, visible_cards, write_project
 
 
 class Place:
@@ -19,6 +20,14 @@ class Place:
         write_project(self.folder, sites or {"main": records(24, self._editions)})
         result = self.run("build", *options, fails=fails)
         return result if fails else self.live["release"]
+
+    def export(self, papers, *options, name="main.jsonl", fails=False):
+        """Build from these records as they stand."""
+        write_papers(self.folder / name, *papers)
+        return self.run("build", name, "--signals", "terms", *options, fails=fails)
+
+    def links(self):
+        return {card["url"] for card in visible_cards(self.destination)}
 
     def run(self, *arguments, fails=False):
         return seealso(*arguments, "--out", self.out, fails=fails)

@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +9,7 @@ from seealso.publishing.destination import WritableBucket, WritableFolder, in_fo
 from seealso.publishing.headers import MANIFEST_SECONDS, cache_control
 from seealso.publishing.ledger import LEDGER
 from seealso.release.manifest import MANIFEST
+from seealso.release.reader import open_release
 from tests.support.projects import records, seealso, visible_titles
 
 PAPER = records(24)[1]
@@ -106,3 +108,60 @@ def test_simultaneous_blocks_all_hold(place):
     with ThreadPoolExecutor(6) as threads:
         keys = list(threads.map(block_one, records(6)))
     assert place.live["suppressed"] == sorted(keys)
+
+
+def numbered(papers, without=()):
+    return [{k: v for k, v in paper.items() if k not in without} | {"id": str(row)} for row, paper in enumerate(papers)]
+
+
+@pytest.mark.parametrize("without", [(), ("url",), ("url", "doi")])
+@pytest.mark.parametrize("rows", [slice(1, 24), slice(None, None, -1)])
+def test_a_block_follows_its_paper_when_row_numbers_shift(folder, without, rows):
+    folder.export(numbered(records(24), without))
+    folder.run("block", "1" if "doi" in without else PAPER["doi"])
+    shifted = numbered(records(24)[rows], without)
+    folder.export(shifted)
+    release = open_release(folder.out)
+    assert [paper["title"] for paper in shifted if not release.resolve(paper["id"])] == [PAPER["title"]]
+    assert set(folder.live["suppressed"]).isdisjoint(release.resolve(paper["id"]) for paper in shifted)
+
+
+@pytest.mark.parametrize("retitled", [1, 24])
+def test_a_block_on_merged_deposits_holds_when_they_come_apart(folder, retitled):
+    papers = [*records(24), PAPER | {"id": "twin", "url": "https://repository.example.org/twin"}]
+    folder.export(papers)
+    folder.run("block", papers[retitled]["id"])
+    papers[retitled] = papers[retitled] | {"title": "Roofs, walls and the urban heat island", "doi": "10.5555/new"}
+    for _ in range(2):
+        folder.export(papers, "--force")
+        assert folder.live["papers"] == 23
+    folder.run("block", "--undo", papers[retitled]["id"])
+    folder.export(papers)
+    assert folder.live["papers"] == 25
+
+
+def test_a_blocked_doi_stays_blocked_when_the_catalogue_is_lost(folder):
+    folder.export(records(24))
+    folder.run("block", PAPER["doi"])
+    shutil.rmtree(folder.out / "state")
+    folder.export([paper | {"id": f"new-{paper['id']}"} for paper in records(24)])
+    assert PAPER["title"] not in visible_titles(folder.destination)
+
+
+def test_blocks_are_recovered_when_the_ledger_is_deleted(place):
+    place.build()
+    key = place.run("block", PAPER["id"]).stdout.split()[0]
+    place.build()
+    place.destination.private.delete([LEDGER])
+    assert "ledger.json is missing" in place.run("build", "--force").stderr
+    assert PAPER["title"] not in visible_titles(place.destination)
+    place.run("block", "--undo", key)
+    place.run("build")
+    assert PAPER["title"] in visible_titles(place.destination)
+
+
+def test_a_build_stops_if_neither_the_ledger_nor_the_manifest_can_name_the_blocks(folder):
+    folder.build()
+    folder.destination.private.delete([LEDGER])
+    folder.destination.public.write(MANIFEST, b'{"format": 1')
+    assert "must name the blocks" in folder.run("build", fails=True).output

@@ -1,4 +1,12 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from seealso.pipeline.request import BuildRequest
+from seealso.pipeline.run import build
 from seealso.publishing import rollback
+from seealso.settings.project import load_settings
 from tests.support.projects import records, visible_titles
 
 PAPERS = records(24)
@@ -58,3 +66,52 @@ def test_rollback_refuses_a_damaged_release(folder):
     folder.destination.private.delete([f"releases/{first}/cards.table"])
     assert "is missing" in folder.run("rollback", fails=True).output
     assert folder.live["release"] == live
+
+
+def test_restoring_a_bad_export_after_a_rollback_shows_its_papers_again(place):
+    place.export(PAPERS)
+    whole = place.links()
+    place.export(PAPERS[:20])
+    place.run("rollback")
+    assert not place.links() & {paper["url"] for paper in PAPERS[20:]}
+    assert "4 papers came, 0 went" in place.export(PAPERS).stderr
+    assert (place.links(), place.live["suppressed"]) == (whole, [])
+
+
+def test_a_rollback_holds_until_the_sources_change_or_it_is_lifted(place):
+    good = place.build()
+    for lift in (lambda: place.run("rollback", "--lift"), lambda: place.run("build", "--force"), place.build):
+        place.build()
+        assert place.run("rollback", good).stdout.strip() == good
+        place.run("block", PAPERS[5]["id"])
+        assert "holds" in place.run("build").stderr
+        assert place.live["release"] == good
+        lift()
+        assert "holds" not in place.run("build").stderr
+        assert place.live["release"] != good
+    assert "No rollback holds" in place.run("rollback", "--lift", fails=True).output
+
+
+def test_the_nights_new_readings_do_not_lift_a_rollback(folder):
+    def night(readers):
+        readings = pl.DataFrame({"reader": pl.Series(range(readers), dtype=pl.UInt64), "paper": "0" * 16})
+        request = BuildRequest(load_settings(Path("seealso.toml")), Path(), folder.out, {}, service_readings=readings)
+        return build(request).manifest["release"]
+
+    folder.build()
+    good, bad = night(1), night(2)
+    folder.run("rollback")
+    assert night(3) == good
+    folder.run("rollback", bad)
+    assert night(3) not in (good, bad)
+
+
+@pytest.mark.parametrize("removed", [3, 24])
+def test_a_rollback_hides_a_paper_only_if_its_card_links_to_a_removed_duplicate(folder, removed):
+    papers = [*PAPERS, PAPERS[3] | {"id": "twin", "url": "https://repository.example.org/twin"}]
+    folder.export(papers)
+    link = papers.pop(removed)["url"]
+    folder.export(papers)
+    folder.run("rollback")
+    assert link not in folder.links()
+    assert (PAPERS[3]["title"] in visible_titles(folder.destination)) == (removed == 24)

@@ -37,14 +37,16 @@ def seealso(*arguments, fails=False, input=None):
 
 
 def visible_titles(destination, manifest=None):
-    """Every title that the widget can show, from every shard that the manifest names."""
+    return {card["title"] for card in visible_cards(destination, manifest)}
+
+
+def visible_cards(destination, manifest=None):
+    """Every card that the widget can show, from every shard that the manifest names."""
     manifest = manifest or required_manifest(destination)
-    titles = set()
     for name, site in manifest["sites"].items():
         for which, lists in site["lists"].items():
             for shard in range(lists["shards"]):
                 data = destination.public.read(shard_path(manifest["release"], name, *which.split("/"), shard))
                 entries = [entry for entry in json.loads(gzip.decompress(data)).values() if isinstance(entry, dict)]
                 cards = [card for entry in entries for card in entry["cards"]]
-                titles |= {card["title"] for card in cards if card["key"] not in manifest["suppressed"]}
-    return titles
+                yield from (card for card in cards if card["key"] not in manifest["suppressed"])

@@ -47,3 +47,5 @@ class Catalogue:
     errors: dict[str, str] = field(default_factory=dict)  # By source, for those that failed in this run.
     failures: dict[str, int] = field(default_factory=dict)  # For those sources, how many builds in a row have failed.
     unfinished: list[str] = field(default_factory=list)  # Sources whose harvest goes on in the next build.
+    dead_links: list[str] = field(default_factory=list)  # Scoped aliases of the pages that are gone.
+    records: dict[str, int] = field(default_factory=dict)  # By site, how many its sources gave, withheld ones too.

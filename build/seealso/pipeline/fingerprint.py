@@ -1,6 +1,5 @@
 """A digest of all that decides a release, so that a build which changes nothing publishes nothing."""
 
-from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -8,24 +7,43 @@ import msgspec
 import polars as pl
 
 import seealso
-from seealso.catalogue.paper import Paper
+from seealso.blend.rankers import _signals_of as signals_of
+from seealso.catalogue.paper import Catalogue
+from seealso.embedding.model import Model
 from seealso.pipeline.request import BuildRequest
+from seealso.settings.project import Settings
 
 _PAPERS_AT_ONCE = 4096
 
 
-def fingerprint(request: BuildRequest, papers: Sequence[Paper], withdrawn: list[str], readings: pl.DataFrame) -> str:
+def fingerprint(request: BuildRequest, catalogue: Catalogue, blocked: list[str], readings: pl.DataFrame) -> str:
+    """A digest of what the maintainer supplies, a hyphen, and a digest of the blocks and the service's readings."""
     settings = request.settings
     sites = [msgspec.structs.replace(site, sources=()) for site in settings.sites]
     ranking = msgspec.structs.replace(settings.ranking, scheduler=None)
     encode = msgspec.msgpack.Encoder(order="deterministic").encode
-    digest = sha256(encode([sites, ranking, request.api, dict(request.assets), withdrawn]))
-    for start in range(0, len(papers), _PAPERS_AT_ONCE):
-        digest.update(encode(papers[start : start + _PAPERS_AT_ONCE]))
-    # Readers count by their order alone, since their hashes may be keyed anew for each build.
-    readers = pl.int_range(pl.len()).min().over("reader")
-    digest.update(readings.select(readers.alias("reader"), "paper").write_csv().encode())
+    model = Model(ranking.model).digest if _embeds(settings) else ""
+    digest = sha256(encode([sites, ranking, model, request.api, dict(request.assets), catalogue.withdrawn]))
+    for start in range(0, len(catalogue.papers), _PAPERS_AT_ONCE):
+        digest.update(encode(catalogue.papers[start : start + _PAPERS_AT_ONCE]))
+    digest.update(_as_bytes(readings.filter("trusted")))
     code = {path.relative_to(folder): path for folder in seealso.__path__ for path in Path(folder).rglob("*.py")}
     for name in sorted(code):
         digest.update(code[name].read_bytes())
-    return digest.hexdigest()[:32]
+    rest = sha256(encode(blocked) + _as_bytes(readings.filter(~pl.col("trusted"))))
+    return f"{digest.hexdigest()[:16]}-{rest.hexdigest()[:16]}"
+
+
+def same_sources(one: str, other: str) -> bool:
+    """Whether two fingerprints differ at most by blocks and the service's readings."""
+    return one.partition("-")[0] == other.partition("-")[0]
+
+
+def _embeds(settings: Settings) -> bool:
+    rankers = (name for site in settings.sites for name in site.rankers)
+    return any("embeddings" in signals_of(name, settings.ranking) for name in rankers)
+
+
+def _as_bytes(readings: pl.DataFrame) -> bytes:
+    """Readers count by their order alone, since their hashes may be keyed anew for each build."""
+    return readings.select(pl.int_range(pl.len()).min().over("reader").alias("reader"), "paper").write_csv().encode()

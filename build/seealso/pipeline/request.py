@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from seealso.catalogue.paper import Catalogue
 from seealso.release.manifest import Manifest
 from seealso.settings.project import Settings
 
@@ -19,11 +20,12 @@ class BuildRequest:
     api: bool = False  # Whether functions will be served beside the release.
     service_readings: pl.DataFrame | None = None  # From live events: reader, paper, time. Never stored.
     discovered: Mapping[str, list[str]] = field(default_factory=dict)  # By site, the DOIs and URLs that pages named.
-    force: bool = False  # Go live even if the catalogue shrank sharply.
+    force: bool = False  # Publish even if nothing changed, a source shrank sharply, or a rollback holds.
 
 
 @dataclass(frozen=True)
 class BuildSummary:
     manifest: Manifest
-    changed: bool  # False if the inputs were those of the live release.
+    changed: bool  # Whether `manifest` is of a new release.
     lines: list[str]  # For the user.
+    catalogue: Catalogue  # Without its papers.

@@ -4,6 +4,7 @@ import json
 import logging
 import secrets
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import polars as pl
@@ -15,12 +16,15 @@ from seealso.catalogue.update import update_catalogue
 from seealso.compute.blocks import workers
 from seealso.compute.memory import give_back_memory
 from seealso.errors import UserError
-from seealso.pipeline.fingerprint import fingerprint
+from seealso.pipeline.fingerprint import fingerprint, same_sources
 from seealso.pipeline.request import BuildRequest, BuildSummary
-from seealso.publishing.destination import in_folder
-from seealso.publishing.ledger import read_ledger
-from seealso.publishing.live import manifest_at, publish
+from seealso.publishing.blocks import without_blocked
+from seealso.publishing.checks import faults_of
+from seealso.publishing.destination import Destination, in_folder
+from seealso.publishing.ledger import Ledger, read_ledger
+from seealso.publishing.live import keys_in, manifest_at, publish, write_manifest
 from seealso.publishing.lock import build_lock
+from seealso.publishing.pruning import pruned
 from seealso.readings.imported import import_readings
 from seealso.release.manifest import FORMAT, Manifest
 from seealso.settings.project import Settings
@@ -32,27 +36,62 @@ log = logging.getLogger(__name__)
 
 
 def build(request: BuildRequest) -> BuildSummary:
-    started, destination = time.monotonic(), in_folder(request.out)
-    with build_lock(request.out):
-        catalogue = update_catalogue(request.settings, request.base, request.out / "state", request.discovered)
-        blocked = set(read_ledger(destination).blocked)
-        papers = [paper for paper in catalogue.papers if blocked.isdisjoint((paper.key, *paper.former_keys))]
-        save_health(request.out / "state", _health(request.settings, catalogue))
-        # A site with no source starts empty, and fills from its readers' visits.
-        if not (papers or catalogue.withdrawn or blocked) and all(site.sources for site in request.settings.sites):
-            raise UserError("There are no papers to build from. `seealso inspect SOURCE` shows what a source gives.")
-        readings = _readings(request, catalogue)
-        digest = fingerprint(request, papers, catalogue.withdrawn, readings)
-        live = manifest_at(destination)
-        if live and live["fingerprint"] == digest:
-            return BuildSummary(
-                live, False, [f"Nothing changed: release {live['release']} stays live.", *_troubles(catalogue)]
-            )
-        manifest, lines = _new_release(request, catalogue, papers, readings, digest)
-        manifest = publish(destination, manifest, request.assets, withdrawn=catalogue.withdrawn, force=request.force)
-    return BuildSummary(
-        manifest, True, [f"Built release {manifest['release']} in {time.monotonic() - started:.1f} s", *lines]
+    destination = in_folder(request.out)
+    with build_lock(request.out), pruned(destination):
+        return go_live(request, prepare(request, destination), destination)
+
+
+def prepare(request: BuildRequest, destination: Destination) -> BuildSummary:
+    """Update the catalogue and, unless the destination's live release should stay, write a new one in the folder."""
+    started, settings, state = time.monotonic(), request.settings, request.out / "state"
+    live, ledger = manifest_at(destination), read_ledger(destination)
+    published = {name: site["papers"] for name, site in live["sites"].items()} if live else {}
+    catalogue = update_catalogue(
+        settings, request.base, state, request.discovered, published=published, force=request.force
     )
+    save_health(state, _health(settings, catalogue))
+    # A site with no source starts empty, and fills from its readers' visits.
+    if not any(catalogue.records.values()) and all(site.sources for site in settings.sites):
+        raise UserError("There are no papers to build from. `seealso inspect SOURCE` shows what a source gives.")
+    papers, blocked = without_blocked(catalogue.papers, ledger)
+    readings = _readings(request, catalogue)
+    digest = fingerprint(request, catalogue, blocked, readings)
+    rest = replace(catalogue, papers=[], withdrawn=[*catalogue.withdrawn, *blocked])
+    if live and (faults := faults_of(destination, live)):
+        log.warning("The live release is damaged, and will be replaced: %s", faults[0])
+        live = None
+    reason = _reason_to_stay(live, ledger, digest) if live and not request.force else ""
+    if live and reason and all(map(destination.public.version, request.assets)):
+        return BuildSummary(live, False, [reason, *_troubles(catalogue)], rest)
+    turnover = _turnover(keys_in(destination, live) - {*live["suppressed"]}, papers) if live else []
+    manifest, lines = _new_release(request, catalogue, papers, readings, digest)
+    heading = f"Built release {manifest['release']} in {time.monotonic() - started:.1f} s"
+    return BuildSummary(manifest, True, [heading, lines[0], *turnover, *lines[1:]], rest)
+
+
+def go_live(request: BuildRequest, prepared: BuildSummary, destination: Destination) -> BuildSummary:
+    """Publish a new release, whose files are at the destination, or bring the live manifest into line with blocks."""
+    if not prepared.changed:
+        return replace(prepared, manifest=write_manifest(destination))
+    manifest, catalogue = prepared.manifest, prepared.catalogue
+    return replace(
+        prepared, manifest=publish(destination, manifest, request.assets, catalogue.withdrawn, catalogue.dead_links)
+    )
+
+
+def _reason_to_stay(live: Manifest, ledger: Ledger, digest: str) -> str:
+    if ledger.held and same_sources(ledger.built, digest):
+        return (
+            f"The rollback to {live['release']} holds, since the sources and settings are as they were. "
+            "`seealso rollback --lift` lets the next build publish."
+        )
+    return f"Nothing changed: release {live['release']} stays live." if live["fingerprint"] == digest else ""
+
+
+def _turnover(before: set[str], papers: list[Paper]) -> list[str]:
+    came = sum(before.isdisjoint((paper.key, *paper.former_keys)) for paper in papers)
+    went = len(before.difference(key for paper in papers for key in (paper.key, *paper.former_keys)))
+    return [f"  changes  {came:,} papers came, {went:,} went"]
 
 
 def _health(settings: Settings, catalogue: Catalogue) -> Health:
@@ -92,21 +131,23 @@ def _new_release(
         del corpus, papers[:], catalogue.papers[:]
         give_back_memory()
         writer.write(rankers)
-    listed = writer.listed
+    size, listed = len(writer.listed), writer.listed[writer.linked]
+    unlinked = size - len(listed)
     manifest: Manifest = {
         "format": FORMAT,
         "release": release,
         "built": now.isoformat(timespec="seconds"),
         "fingerprint": digest,
-        "papers": len(listed),
+        "papers": size,
         "api": request.api,
         "suppressed": [],
         "sites": writer.sites,
         "texts": json.loads(request.assets.get("texts.json", b"{}")),
     }
     return manifest, [
-        f"  papers   {len(listed):,} ({catalogue.merged:,} copies merged, {catalogue.skipped:,} records skipped)",
+        f"  papers   {size:,} ({catalogue.merged:,} copies merged, {catalogue.skipped:,} records skipped)",
         f"  lists    {(listed > 0).sum():,} papers have one; {(listed == 0).sum():,} have nothing related enough",
+        *([f"  no link  {unlinked:,} papers have no address or DOI, so no page can show them"] if unlinked else []),
         *(f"  {note}" for note in rankers.notes),
         *_troubles(catalogue),
     ]

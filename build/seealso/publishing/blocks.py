@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from seealso.catalogue.paper import Paper
 from seealso.errors import UserError
 from seealso.publishing.destination import Destination
 from seealso.publishing.ledger import Block, Ledger, change_ledger, read_ledger
 from seealso.publishing.live import required_manifest, write_manifest
-from seealso.release.identifiers import alias_of
+from seealso.release.identifiers import alias_of, scoped
 from seealso.release.reader import Release
 
 
@@ -35,13 +36,29 @@ def unblock(destination: Destination, identifiers: Sequence[str], site: str | No
     before = read_ledger(destination)
     blocks = {}
     for identifier in identifiers:
-        key = find_paper(release, identifier, site) or _find_block(before, identifier)
-        if key is None or key not in before.blocked:
+        key = find_paper(release, identifier, site)
+        key = key if key in before.blocked else _find_block(before, identifier)
+        if key is None:
             raise UserError(f"{identifier!r} is not blocked. `seealso block --list` shows the keys of those that are.")
         blocks[key] = before.blocked[key]
     change_ledger(destination, lambda ledger: [ledger.blocked.pop(key, None) for key in blocks])
     write_manifest(destination)
     return blocks
+
+
+def without_blocked(papers: Sequence[Paper], ledger: Ledger) -> tuple[list[Paper], list[str]]:
+    """The papers that are not blocked, and every key of the rest."""
+    keys = ledger.blocked_keys
+    # A DOI or an address is blocked whichever record comes to have it. A source's id may pass to another paper.
+    names = {alias for block in ledger.blocked.values() if scoped(alias := alias_of(block.identifier), "") == alias}
+    blocked = {
+        key
+        for paper in (papers if keys else ())
+        if not keys.isdisjoint((paper.key, *paper.former_keys))
+        or any(names.intersection(copy.aliases) for copy in paper.copies)
+        for key in (paper.key, *paper.former_keys)
+    }
+    return [paper for paper in papers if paper.key not in blocked], sorted(blocked)
 
 
 def find_paper(release: Release, identifier: str, site: str | None) -> str | None:

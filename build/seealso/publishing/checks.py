@@ -7,11 +7,9 @@ import zlib
 from seealso.errors import UserError
 from seealso.publishing.destination import Destination
 from seealso.release.identifiers import shard_of
-from seealso.release.manifest import Manifest, release_folder, shard_path
+from seealso.release.manifest import Manifest, facts_path, release_folder, shard_path
 
 _SHARDS_OPENED = 8  # Of each set of lists.
-_LEAST_KEPT = 0.7
-_TRIVIAL_LOSS = 5  # In a very small site, a few withdrawals are a large share.
 
 
 def faults_of(destination: Destination, manifest: Manifest) -> list[str]:
@@ -25,13 +23,17 @@ def faults_of(destination: Destination, manifest: Manifest) -> list[str]:
             tables.add(lists["table"])
             scope, ranker = scope_and_ranker.split("/")
             count = lists["shards"]
-            for shard in range(count):
-                path = shard_path(manifest["release"], name, scope, ranker, shard)
+            paths = [shard_path(manifest["release"], name, scope, ranker, shard) for shard in range(count)]
+            for shard, path in enumerate(paths):
                 if not public.get(path):
                     faults.append(f"{path} is missing or empty")
                 elif shard % (count // _SHARDS_OPENED + 1) == 0:
                     faults.append(_shard_fault(destination.public.read(path), path, shard, count))
+            if lists.get("bytes") not in (None, sum(public.get(path, 0) for path in paths)):
+                faults.append(f"a shard of {name}'s {scope_and_ranker} lists has changed in size")
     faults += [_table_fault(destination, f"{folder}/{table}", private) for table in sorted(tables)]
+    if not private.get(facts := facts_path(manifest["release"])):
+        faults.append(f"{facts} is missing or empty")
     return [fault for fault in faults if fault]
 
 
@@ -39,17 +41,6 @@ def check_release(destination: Destination, manifest: Manifest) -> None:
     if faults := faults_of(destination, manifest):
         more = f", and {len(faults) - 1:,} more faults" if len(faults) > 1 else ""
         raise UserError(f"Release {manifest['release']} did not go live: {faults[0]}{more}.")
-
-
-def check_shrinkage(live: Manifest, manifest: Manifest) -> None:
-    """Site by site, so that a small member is not lost in a large total, and removing a site needs no force."""
-    for name, site in manifest["sites"].items():
-        before, after = live["sites"].get(name, site)["papers"], site["papers"]
-        if after < before * _LEAST_KEPT and (before - after > _TRIVIAL_LOSS or not after):
-            raise UserError(
-                f"Release {manifest['release']} did not go live: site {name!r} would shrink from {before:,} papers "
-                f"to {after:,}. Check its sources or, if this is meant, run again with --force."
-            )
 
 
 def _shard_fault(data: bytes, path: str, shard: int, shards: int) -> str | None:

@@ -2,19 +2,22 @@
 
 import io
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from seealso.errors import UserError
-from seealso.publishing.checks import check_release, check_shrinkage
+from seealso.publishing.checks import check_release
 from seealso.publishing.destination import Destination, Version
 from seealso.publishing.ledger import KeptRelease, Ledger, change_ledger, read_ledger
-from seealso.publishing.pruning import prune
-from seealso.release.manifest import MANIFEST, Manifest, dump_manifest, facts_path, parse_manifest
+from seealso.release.manifest import MANIFEST, DamagedManifestError, Manifest, dump_manifest, facts_path, parse_manifest
 
 
 def manifest_at(destination: Destination) -> Manifest | None:
+    """The live manifest, or None if there is no whole one."""
     seen = destination.public.version(MANIFEST)
-    return parse_manifest(seen.data) if seen else None
+    with suppress(DamagedManifestError):
+        return parse_manifest(seen.data) if seen else None
+    return None
 
 
 def required_manifest(destination: Destination) -> Manifest:
@@ -27,35 +30,32 @@ def _parse_required(seen: Version | None) -> Manifest:
     return parse_manifest(seen.data)
 
 
+def keys_in(destination: Destination, manifest: Manifest) -> set[str]:
+    """The key of every paper in a release."""
+    import polars as pl
+
+    facts = destination.private.read(facts_path(manifest["release"]))
+    return set(pl.read_parquet(io.BytesIO(facts), columns=["key"])["key"].to_list())
+
+
 def publish(
     destination: Destination,
     manifest: Manifest,
     assets: Mapping[str, bytes],
-    *,
     withdrawn: Collection[str],
-    force: bool,
+    dead_links: Collection[str],
 ) -> Manifest:
     """Make a release live whose files are in place. The caller holds the build lock."""
     check_release(destination, manifest)
-    live = manifest_at(destination)
-    if live and not force:
-        check_shrinkage(live, manifest)
     for path, data in assets.items():
         destination.public.write(path, data)
-    change_ledger(destination, lambda ledger: setattr(ledger, "withdrawn", sorted(withdrawn)))
-    published = switch(destination, live, manifest, held_by(destination, manifest, withdrawn))
-    prune(destination, manifest["release"], datetime.now(UTC))
-    return published
 
+    def record(ledger: Ledger) -> None:
+        ledger.withdrawn, ledger.dead_links = sorted(withdrawn), sorted(dead_links)
+        ledger.built, ledger.held = manifest["fingerprint"], False
 
-def held_by(destination: Destination, manifest: Manifest, keys: Collection[str]) -> list[str]:
-    """Those of the keys that a release has. Only they need suppressing, which keeps the manifest small."""
-    if not keys:
-        return []
-    import polars as pl
-
-    facts = destination.private.read(facts_path(manifest["release"]))
-    return sorted(set(keys).intersection(pl.read_parquet(io.BytesIO(facts), columns=["key"])["key"]))
+    change_ledger(destination, record)
+    return switch(destination, manifest_at(destination), manifest, manifest["suppressed"])
 
 
 def switch(destination: Destination, live: Manifest | None, manifest: Manifest, suppressed: list[str]) -> Manifest:

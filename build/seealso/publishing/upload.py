@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seealso.publishing.destination import Destination, WritableStore, in_buckets, in_folder
 from seealso.publishing.ledger import read_ledger
 from seealso.publishing.live import publish
+from seealso.publishing.pruning import prune
 from seealso.release.manifest import MANIFEST, Manifest, release_folder
 from seealso.release.reader import open_release
 
@@ -19,30 +21,25 @@ _REPORT_LINKS = "links"
 
 
 def upload_release(out: Path, s3_client: "S3Client", public_bucket: str, private_bucket: str) -> Manifest:
-    """The folder's release has passed its check for shrinkage already, so it replaces whatever the buckets hold."""
-    destination = in_buckets(s3_client, public_bucket, private_bucket)
+    local, destination = in_folder(out), in_buckets(s3_client, public_bucket, private_bucket)
+    manifest, ledger = open_release(out).manifest, read_ledger(local)
     copy_reports(out, destination)
-    copy_release(out, destination)
-    return publish_copy(out, destination, force=True)
-
-
-def copy_release(out: Path, destination: Destination) -> None:
-    local = in_folder(out)
-    folder = release_folder(open_release(out).manifest["release"])
-    for source, target in ((local.public, destination.public), (local.private, destination.private)):
-        present = target.sizes(folder)
-        copy_files(source, target, [path for path, size in source.sizes(folder).items() if present.get(path) != size])
-
-
-def publish_copy(out: Path, destination: Destination, *, force: bool) -> Manifest:
-    local, manifest = in_folder(out), open_release(out).manifest
+    copy_release(out, manifest, destination)
     assets = {
         path: local.public.read(path)
         for path in local.public.sizes("")
         if path != MANIFEST and not path.startswith(("releases/", "."))
     }
-    withdrawn = {*read_ledger(local).withdrawn, *manifest["suppressed"]}
-    return publish(destination, manifest, assets, withdrawn=withdrawn, force=force)
+    published = publish(destination, manifest, assets, ledger.withdrawn, ledger.dead_links)
+    prune(destination, datetime.now(UTC))
+    return published
+
+
+def copy_release(out: Path, manifest: Manifest, destination: Destination) -> None:
+    local, folder = in_folder(out), release_folder(manifest["release"])
+    for source, target in ((local.public, destination.public), (local.private, destination.private)):
+        present = target.sizes(folder)
+        copy_files(source, target, [path for path, size in source.sizes(folder).items() if present.get(path) != size])
 
 
 def copy_reports(out: Path, destination: Destination) -> None:

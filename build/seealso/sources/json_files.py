@@ -21,6 +21,7 @@ _ENVELOPES = ("message", "data", "items", "results", "hits", "papers", "records"
 _LINE = msgspec.json.Decoder(Line)
 # Besides their own errors, works of an unexpected shape raise these.
 _UNREADABLE = (BadRecordError, msgspec.DecodeError, ValueError, RecursionError, AttributeError, TypeError)
+_BROKEN = (json.JSONDecodeError, UnicodeError)
 
 
 def is_json(head: bytes) -> bool:
@@ -63,6 +64,8 @@ def _read_lines(file: IO[bytes], skipped: Skipped) -> Iterator[Record]:
             except msgspec.DecodeError:
                 yield from records_in(_decode(line), f"line {number}", skipped)
         except _UNREADABLE as error:
+            if line.startswith(b"{") and not line.endswith(b"\n") and isinstance(error, _BROKEN):
+                raise UserError(f"it is cut short in the middle of line {number}") from None
             if not line.isspace():
                 skipped.add(f"line {number}", _cause(error))
 

@@ -12,7 +12,7 @@ from seealso.blend.lists import Lists
 from seealso.blend.rankers import Rankers
 from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
-from seealso.release.manifest import facts_path, release_folder, shard_path
+from seealso.release.manifest import ListSet, facts_path, release_folder, shard_path
 from seealso.settings.project import Settings
 from seealso.signals.citation_ranks import citation_ranks
 from seealso.signals.corpus import Corpus
@@ -52,6 +52,7 @@ class ReleaseWriter:
             site.name: describe_site(site, papers, self._own[site.name], self._indexes[site.name].lookup)
             for site in settings.sites
         }
+        self.linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
         self.listed = np.zeros(len(papers), np.int32)  # By paper: how many strong neighbours its page has.
 
     def write(self, rankers: Rankers) -> None:
@@ -75,11 +76,13 @@ class ReleaseWriter:
 
     def _write_shards(self, pool: Pool, lists: Lists, table: str) -> None:
         showable = _showable(lists, self._fields, pool.ranker)
+        linked = showable & self.linked[lists.neighbours]
         for site, scope in pool.users:
-            shown = showable & (np.cumsum(showable, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
+            shown = linked & (np.cumsum(linked, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
             folder = (self._out / "public" / shard_path(self._release, site.name, scope, pool.ranker, 0)).parent
-            shards = ShardWriter(site.name, self._cards, lists, shown).write(folder, self._indexes[site.name])
-            self.sites[site.name]["lists"][f"{scope}/{pool.ranker}"] = {"shards": shards, "table": table}
+            sizes = ShardWriter(site.name, self._cards, lists, shown).write(folder, self._indexes[site.name])
+            described: ListSet = {"shards": len(sizes), "bytes": sum(sizes), "table": table}
+            self.sites[site.name]["lists"][f"{scope}/{pool.ranker}"] = described
             if (scope, pool.ranker) == (site.scope, site.ranker):
                 counts = showable.sum(axis=1) * self._own[site.name][lists.rows]
                 self.listed[lists.rows] = np.maximum(self.listed[lists.rows], counts)

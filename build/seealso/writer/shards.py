@@ -64,8 +64,8 @@ class ShardWriter:
     lists: Lists
     shown: Mask  # Which cells of the lists become cards.
 
-    def write(self, folder: Path, index: SiteIndex) -> int:
-        """Write every shard, and say how many there are."""
+    def write(self, folder: Path, index: SiteIndex) -> list[int]:
+        """Write every shard, and return their sizes."""
         count = self._shards_needed(index.entries)
         homes = np.fromiter((shard_of(alias, count) for alias in index.entries["alias"]), np.int32)
         entries = index.entries[np.argsort(homes, kind="stable")]
@@ -76,9 +76,8 @@ class ShardWriter:
             for some in split(np.arange(count), _SHARDS_PER_BLOCK)
         ]
         folder.mkdir(parents=True)
-        for number, data in enumerate(chain.from_iterable(in_blocks("shards", self._block, blocks))):
-            (folder / f"{number}.bin").write_bytes(data)
-        return count
+        shards = chain.from_iterable(in_blocks("shards", self._block, blocks))
+        return [(folder / f"{number}.bin").write_bytes(data) for number, data in enumerate(shards)]
 
     def _shards_needed(self, entries: pl.DataFrame) -> int:
         per_paper = len(entries) / max(1, len(self.lists.rows))

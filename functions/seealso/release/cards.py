@@ -33,9 +33,9 @@ class Card(Description):
 
 
 def card_for(stored: StoredCard, site: str) -> Card:
-    """Link to the copy on the reader's current site where there is one."""
+    """Link to the copy on the reader's current site, if it has a link."""
     links = stored["links"]
-    holder = site if site in links else next(iter(links))
+    holder = max(links, key=lambda name: (bool(links[name]), name == site))
     card = cast(Card, {**stored["paper"], "site": holder})
     if links[holder]:
         card["url"] = links[holder]

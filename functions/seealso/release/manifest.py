@@ -1,7 +1,7 @@
 """The manifest: the one mutable file, which names the live release and describes its sites."""
 
 import json
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from seealso.errors import UserError
 
@@ -16,6 +16,7 @@ class ListSet(TypedDict):
     """Where the lists of one site, scope and ranker are."""
 
     shards: int
+    bytes: NotRequired[int]  # Of all the shards together.
     table: str  # Sites that draw on the same papers share one private table.
 
 
@@ -50,10 +51,19 @@ class Manifest(TypedDict):
     texts: dict[str, dict[str, str]]  # The widget's translations, here so that they cost no request of their own.
 
 
+class DamagedManifestError(UserError):
+    """Not one of a later format, which no build may replace."""
+
+
 def parse_manifest(data: bytes) -> Manifest:
-    manifest: Manifest = json.loads(data)
-    if manifest["format"] != FORMAT:
-        raise UserError(f"This release has format {manifest['format']}, and this seealso reads {FORMAT}. Upgrade it.")
+    try:
+        manifest: Manifest = json.loads(data)
+        if (found := manifest["format"]) != FORMAT:
+            raise UserError(f"This release has format {found}, and this seealso reads {FORMAT}. Upgrade it.")
+        if missing := Manifest.__required_keys__ - manifest.keys():
+            raise KeyError(missing)
+    except (ValueError, KeyError, TypeError):
+        raise DamagedManifestError(f"The public {MANIFEST} is cut short or damaged. A build will replace it.") from None
     return manifest
 
 

@@ -32,13 +32,14 @@ class Release:
         """The key of the paper with this source id, DOI, handle or URL, on the given site or else any."""
         spellings = [f"id:{identifier.strip()}", alias_of(identifier), f"hdl:{identifier.strip()}"]
         sites = [site] if site else self.manifest["sites"]
-        return next(filter(None, self._keys([scoped(alias, name) for alias in spellings for name in sites])), None)
+        return next(filter(None, self.keys_of([scoped(alias, name) for alias in spellings for name in sites])), None)
 
     def resolve_all(self, identifiers: Iterable[str], site: str) -> list[str | None]:
         """The key for each of a site's identifiers, at one read apiece."""
-        return self._keys([scoped(alias_of(identifier), site) for identifier in identifiers])
+        return self.keys_of([scoped(alias_of(identifier), site) for identifier in identifiers])
 
-    def _keys(self, aliases: list[str]) -> list[str | None]:
+    def keys_of(self, aliases: list[str]) -> list[str | None]:
+        """The key for each scoped alias."""
         hashes = [key_of(alias) for alias in aliases]
         found = self._table("aliases").get(hashes)
         return [found[digest].hex() if digest in found else None for digest in hashes]

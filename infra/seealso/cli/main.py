@@ -3,6 +3,7 @@
 import gc
 import logging
 import pkgutil
+import sqlite3
 import sys
 from functools import partial
 from importlib import import_module
@@ -34,8 +35,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from None
-        except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
-            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+        except BrokenPipeError:
+            raise  # Click ends quietly, as `| head` expects.
+        except (OSError, sqlite3.OperationalError) as error:
+            path, cause = getattr(error, "filename", None), getattr(error, "strerror", None) or error
+            raise click.ClickException(f"{path}: {cause}" if path else f"A read or write failed: {cause}") from None
 
 
 @click.group(cls=_Commands)

@@ -18,14 +18,12 @@ from seealso.deploy.places import at_address, private_bucket
 from seealso.deploy.snapshots import fetch_state, next_snapshot, prune_snapshots, store_state
 from seealso.errors import UserError
 from seealso.pipeline.request import BuildRequest, BuildSummary
-from seealso.pipeline.run import build
+from seealso.pipeline.run import go_live, prepare
 from seealso.publishing.destination import Destination, WritableBucket, in_folder
-from seealso.publishing.ledger import LEDGER
-from seealso.publishing.live import write_manifest
 from seealso.publishing.lock import LEASE, Lease
-from seealso.publishing.pruning import prune
-from seealso.publishing.upload import copy_release, publish_copy
-from seealso.release.manifest import MANIFEST
+from seealso.publishing.pruning import pruned
+from seealso.publishing.upload import copy_release
+from seealso.release.manifest import MANIFEST, dump_manifest
 
 log = logging.getLogger(__name__)
 
@@ -41,36 +39,28 @@ class Workspace:
         self._snapshot = next_snapshot(self._bucket)
 
     def build(self, request: BuildRequest) -> BuildSummary:
-        self._fetch()
-        try:
-            summary = build(replace(request, out=self.out))
-        finally:
-            # Even after a failure, so that a harvest goes on where it stopped. And before the release, whose keys
-            # readers' histories will hold.
-            self.save_state()
-        if summary.changed:
-            log.info("Uploading release %s", summary.manifest["release"])
-            copy_release(self.out, self._destination)
+        fetch_state(self._bucket, self.out / "state")
+        request = replace(request, out=self.out)
+        with pruned(self._destination, self._lease.confirm):
+            try:
+                summary = prepare(request, self._destination)
+            finally:
+                # Even after a failure, so that a harvest goes on where it stopped. And before the release, whose
+                # keys readers' histories will hold.
+                self.save_state()
+            if summary.changed:
+                log.info("Uploading release %s", summary.manifest["release"])
+                copy_release(self.out, summary.manifest, self._destination)
             self._lease.confirm()
-            manifest = publish_copy(self.out, self._destination, force=request.force)
-        else:
-            manifest = write_manifest(self._destination)
-            prune(self._destination, manifest["release"], datetime.now(UTC))
+            summary = go_live(request, summary, self._destination)
+        in_folder(self.out).public.write(MANIFEST, dump_manifest(summary.manifest))  # For the reports.
         prune_snapshots(self._bucket, datetime.now(UTC))
-        return replace(summary, manifest=manifest)
+        return summary
 
     def save_state(self) -> None:
         if (self.out / "state").exists():
             self._lease.confirm()
             store_state(self._bucket, self.out / "state", self._snapshot)
-
-    def _fetch(self) -> None:
-        """A build needs to know what is live and what is blocked, but none of the live release's files."""
-        fetch_state(self._bucket, self.out / "state")
-        here, there = in_folder(self.out), self._destination
-        for source, target, path in ((there.public, here.public, MANIFEST), (there.private, here.private, LEDGER)):
-            if found := source.version(path):
-                target.write(path, found.data)
 
 
 @contextmanager

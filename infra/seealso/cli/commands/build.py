@@ -10,6 +10,8 @@ from seealso.cli.options import as_names
 
 log = logging.getLogger(__name__)
 
+SOURCE_FAILED = 3  # The exit status when the other sources were published.
+
 
 @click.command("build", short_help="Make a release from files or repositories.")
 @click.argument("sources", nargs=-1)
@@ -22,7 +24,7 @@ log = logging.getLogger(__name__)
 @click.option("--signals", metavar="A,B", callback=as_names, help="Use only these signals, such as terms,authors.")
 @click.option("--model", metavar="NAME", help="The embedding model: a Hugging Face name or a folder.")
 @click.option("--scheduler", metavar="ADDRESS", help="Share the work through this Dask scheduler.")
-@click.option("--force", is_flag=True, help="Accept a sweep or a release that removes a large share of a site.")
+@click.option("--force", is_flag=True, help="Publish even if a source shrank sharply, or a rollback holds.")
 def command(sources: tuple[str, ...], out: str, sets: tuple[str, ...], force: bool, **options: Any) -> None:
     """Make a release from SOURCES: files, folders and repositories' addresses. With none, follow seealso.toml."""
     from seealso.settings.explicit import overridden, settings_for
@@ -69,3 +71,5 @@ def command(sources: tuple[str, ...], out: str, sets: tuple[str, ...], force: bo
         summary = build(request)
     for line in summary.lines:
         log.info("%s", line)
+    if summary.catalogue.errors:
+        raise SystemExit(SOURCE_FAILED)

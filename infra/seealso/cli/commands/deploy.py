@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 @click.command("deploy", short_help="Make or update the service on AWS.")
 @click.option("--settings-only", is_flag=True, help="Leave the stack as it is: upload the settings, and build.")
 @click.option("--no-wait", is_flag=True, help="Start the build, and return at once.")
-@click.option("--force", is_flag=True, help="Go live even if the catalogue shrank sharply.")
+@click.option("--force", is_flag=True, help="Publish even if a source shrank sharply, or a rollback holds.")
 @click.option("--yes", is_flag=True, help="Remove the sites that seealso.toml no longer has, without asking.")
 def command(settings_only: bool, no_wait: bool, force: bool, yes: bool) -> None:
     """Make or update the service on AWS from seealso.toml, build, and print the script tag."""

@@ -10,7 +10,12 @@ log = logging.getLogger(__name__)
 
 @click.command("nightly", short_help="Do a deployed stack's nightly run on this machine.")
 @click.option("--stack", metavar="NAME", help="The stack, in place of the one that seealso.toml names.")
-@click.option("--force", is_flag=True, envvar="SEEALSO_FORCE", help="Go live even if the catalogue shrank sharply.")
+@click.option(
+    "--force",
+    is_flag=True,
+    envvar="SEEALSO_FORCE",
+    help="Publish even if a source shrank sharply, or a rollback holds.",
+)
 @click.option(
     "--keep-cache",
     type=click.Path(file_okay=False, path_type=Path),

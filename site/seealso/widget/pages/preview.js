@@ -20,11 +20,18 @@ const defaultList = (site) => `${site.scopes[0]}/${site.ranker}`;
  */
 const sampleItems = async (place) => {
   const shard = await readShard(place, defaultList(place.site), 0);
-  const cards = Object.values(shard).flatMap((entry) => (typeof entry === "string" ? [] : entry.cards));
-  const titled = new Map(
-    cards.filter((card) => card.site === place.name && card.url).map((card) => [card.url, card.title]),
+  const entries = /** @type {[string, Entry][]} */ (
+    Object.entries(shard).filter(([, entry]) => typeof entry !== "string")
   );
-  const untitled = Object.keys(shard).map((alias) => [alias.replace(/^url:/, "https://"), alias]);
+  const cards = entries.flatMap(([, entry]) => entry.cards);
+  /** @param {{key: string}} item */
+  const listed = ({ key }) => !place.manifest.suppressed.includes(key);
+  const titled = new Map(
+    cards.filter((card) => card.site === place.name && card.url && listed(card)).map((card) => [card.url, card.title]),
+  );
+  const untitled = entries
+    .filter(([, entry]) => listed(entry))
+    .map(([alias]) => [alias.replace(/^url:/, "https://"), alias]);
   return (titled.size ? [...titled] : untitled).slice(0, SAMPLES);
 };
 

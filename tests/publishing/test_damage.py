@@ -1,0 +1,68 @@
+"""A build mends a damaged release, and reports a failure without a traceback."""
+
+import errno
+import gzip
+from datetime import timedelta
+
+import pytest
+
+from seealso.publishing import pruning
+from seealso.release.manifest import MANIFEST
+from tests.support.projects import records, seealso, visible_cards, visible_titles
+
+
+@pytest.mark.parametrize(
+    ("store", "path", "content"),
+    [
+        ("public", "releases/{}/main/own/blend/0.bin", None),
+        ("public", "releases/{}/main/own/blend/0.bin", gzip.compress(b"{}", mtime=0)),
+        ("private", "releases/{}/facts.parquet", None),
+        ("public", "widget.js", None),
+        ("public", MANIFEST, b'{"format": 1, "rel'),
+        ("public", MANIFEST, b'{"format": 1}'),
+    ],
+)
+def test_a_build_with_the_same_sources_mends_a_damaged_release(place, store, path, content):
+    place.build()
+    place.run("block", records(2)[1]["id"])
+    place.run("build")
+    path = path.format(place.live["release"])
+    titles, files = visible_titles(place.destination), getattr(place.destination, store)
+    files.delete([path]) if content is None else files.write(path, content)
+    assert "Built release" in place.run("build").stderr
+    assert visible_titles(place.destination) == titles
+    assert place.destination.public.version("widget.js")
+
+
+def test_other_commands_name_a_cut_manifest(folder):
+    folder.build()
+    folder.destination.public.write(MANIFEST, b'{"for')
+    for command in (["recommend", "out", "x"], ["block", "x", "--out", "out"], ["rollback", "--out", "out"]):
+        assert "manifest.json is cut short" in seealso(*command, fails=True).output
+
+
+def test_a_build_that_changes_nothing_still_prunes(place, monkeypatch):
+    place.build()
+    live = place.build()
+    monkeypatch.setattr(pruning, "KEEP_PREVIOUS", timedelta(0))
+    assert "Nothing changed" in place.run("build").stderr
+    assert place.releases() == {live}
+
+
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_release(folder, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    live = folder.build()
+    monkeypatch.setattr("seealso.writer.shards.ShardWriter.write", full)
+    assert "No space left on device" in folder.build(fails=True).output
+    assert (folder.live["release"], folder.releases()) == (live, {live})
+
+
+def test_papers_with_no_link_are_counted_and_get_no_card(folder):
+    bare = [{name: paper[name] for name in ("id", "title", "abstract")} for paper in records(24)]
+    summary = folder.export(bare).stderr
+    assert ("lists    0 papers have one" in summary, "no link  24 papers" in summary) == (True, True)
+    assert "1. " in seealso("recommend", "out", bare[0]["id"]).stdout
+    folder.export([*bare[::2], *records(24)[1::2]])
+    assert {card.get("url") for card in visible_cards(folder.destination)} == {p["url"] for p in records(24)[1::2]}
