@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from seealso.local.stack import LocalStack
+from seealso.publishing.destination import in_folder
 from seealso.reports.links import create_link
 from seealso.reports.refresh import refresh_reports
-from seealso.publishing.destination import in_folder
 from seealso.usage.collect import collect_usage
 from tests.support.catalogues import write_papers
 from tests.support.oai_server import Repository
@@ -42,16 +42,17 @@ sources = ["{}"]
 
 
 def build_twice(address):
-    """One paper has two copies from the start, one is withdrawn, and one is blocked."""
+    """Two papers have a second copy. One paper is withdrawn, and two are blocked."""
     papers = [paper | {"url": f"{ORIGINS['a']}/items/{paper['id']}"} for paper in records(12)]
     Path("seealso.toml").write_text(SETTINGS.format(address))
     Path("saved").mkdir()
-    write_papers(Path("saved/twin.jsonl"), papers[2] | {"id": "twin", "url": f"{ORIGINS['a']}/twin"})
+    twins = (papers[n] | {"id": f"twin-{n}", "url": f"{ORIGINS['a']}/twin/{n}"} for n in (2, 6))
+    write_papers(Path("saved/twins.jsonl"), *twins)
     Path("loans.csv").write_text("reader,paper\n" + "".join(f"{r},{p['id']}\n" for r in "xyz" for p in papers[3:5]))
     for kept in (papers, papers[:-1]):
         write_papers(Path("a.jsonl"), *kept)
         seealso("build", "--out", "out")
-    seealso("block", papers[1]["id"], "--out", "out")
+    seealso("block", papers[1]["id"], "twin-6", "--out", "out")
 
 
 def use_the_service(out):

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from click.testing import CliRunner
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -164,4 +164,4 @@ class Site(RuleBasedStateMachine):
 
 
 TestSite = Site.TestCase
-TestSite.settings = settings(max_examples=12, stateful_step_count=25)
+TestSite.settings = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])  # Shrinking takes minutes.

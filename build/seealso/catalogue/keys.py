@@ -30,6 +30,11 @@ def known_entries(state: Path) -> Iterator[Entry]:
     return read_frames(state / _FILE, Entry)
 
 
+def shared_keys(state: Path) -> dict[str, list[str]]:
+    """The anchors of each key that stands for several records. Only the first release stored such keys."""
+    return {entry.key: entry.anchors for entry in known_entries(state) if len(entry.ids) > 1}
+
+
 def assign_keys(groups: Sequence[list[Item]], state: Path) -> Keys:
     new = [_entry(item) for group in groups for item in group]
     group_of = [index for index, group in enumerate(groups) for _ in group]

@@ -11,6 +11,7 @@ import polars as pl
 
 from seealso.blend.rankers import Rankers
 from seealso.catalogue.health import Health, save_health
+from seealso.catalogue.keys import shared_keys
 from seealso.catalogue.paper import Catalogue, Paper
 from seealso.catalogue.update import update_catalogue
 from seealso.compute.blocks import workers
@@ -18,7 +19,7 @@ from seealso.compute.memory import give_back_memory
 from seealso.errors import UserError
 from seealso.pipeline.fingerprint import fingerprint, same_sources
 from seealso.pipeline.request import BuildRequest, BuildSummary
-from seealso.publishing.blocks import without_blocked
+from seealso.publishing.blocks import follow_blocks
 from seealso.publishing.checks import faults_of
 from seealso.publishing.destination import Destination, in_folder
 from seealso.publishing.ledger import Ledger, read_ledger
@@ -44,7 +45,7 @@ def build(request: BuildRequest) -> BuildSummary:
 def prepare(request: BuildRequest, destination: Destination) -> BuildSummary:
     """Update the catalogue and, unless the destination's live release should stay, write a new one in the folder."""
     started, settings, state = time.monotonic(), request.settings, request.out / "state"
-    live, ledger = manifest_at(destination), read_ledger(destination)
+    live, shared = manifest_at(destination), shared_keys(state) if read_ledger(destination).blocked else {}
     published = {name: site["papers"] for name, site in live["sites"].items()} if live else {}
     catalogue = update_catalogue(
         settings, request.base, state, request.discovered, published=published, force=request.force
@@ -53,10 +54,12 @@ def prepare(request: BuildRequest, destination: Destination) -> BuildSummary:
     # A site with no source starts empty, and fills from its readers' visits.
     if not any(catalogue.records.values()) and all(site.sources for site in settings.sites):
         raise UserError("There are no papers to build from. `seealso inspect SOURCE` shows what a source gives.")
-    papers, blocked = without_blocked(catalogue.papers, ledger)
+    ledger = follow_blocks(destination, catalogue.papers, shared)
+    blocked = ledger.blocked_keys
+    papers = [paper for paper in catalogue.papers if paper.key not in blocked]
     readings = _readings(request, catalogue)
-    digest = fingerprint(request, catalogue, blocked, readings)
-    rest = replace(catalogue, papers=[], withdrawn=[*catalogue.withdrawn, *blocked])
+    digest = fingerprint(request, catalogue, sorted(blocked), readings)
+    rest = replace(catalogue, papers=[])
     if live and (faults := faults_of(destination, live)):
         log.warning("The live release is damaged, and will be replaced: %s", faults[0])
         live = None

@@ -1,6 +1,7 @@
 """Take papers off every list, and put them back, with no rebuild."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from seealso.catalogue.paper import Paper
@@ -46,19 +47,24 @@ def unblock(destination: Destination, identifiers: Sequence[str], site: str | No
     return blocks
 
 
-def without_blocked(papers: Sequence[Paper], ledger: Ledger) -> tuple[list[Paper], list[str]]:
-    """The papers that are not blocked, and every key of the rest."""
-    keys = ledger.blocked_keys
+def follow_blocks(destination: Destination, papers: Sequence[Paper], anchors: Mapping[str, list[str]]) -> Ledger:
+    """Extend each block to every key that its paper now has. `anchors` gives further names for some blocked keys."""
+    blocks = read_ledger(destination).blocked
+    names = {name: key for key, block in blocks.items() for name in (key, *block.former_keys, *anchors.get(key, ()))}
     # A DOI or an address is blocked whichever record comes to have it. A source's id may pass to another paper.
-    names = {alias for block in ledger.blocked.values() if scoped(alias := alias_of(block.identifier), "") == alias}
-    blocked = {
-        key
-        for paper in (papers if keys else ())
-        if not keys.isdisjoint((paper.key, *paper.former_keys))
-        or any(names.intersection(copy.aliases) for copy in paper.copies)
-        for key in (paper.key, *paper.former_keys)
-    }
-    return [paper for paper in papers if paper.key not in blocked], sorted(blocked)
+    names |= {scoped(alias_of(block.identifier), ""): key for key, block in blocks.items()}
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for paper in papers if blocks else ():
+        keys = (paper.key, *paper.former_keys)
+        aliases = (scoped(alias, copy.site) for copy in paper.copies for alias in (f"id:{copy.id}", *copy.aliases))
+        for name in names.keys() & {*keys, *aliases}:
+            found[names[name]].update(keys)
+
+    def extend(ledger: Ledger) -> None:
+        for key, block in ledger.blocked.items():
+            block.former_keys = sorted({*block.former_keys, *found[key]} - {key})
+
+    return change_ledger(destination, extend)
 
 
 def find_paper(release: Release, identifier: str, site: str | None) -> str | None:

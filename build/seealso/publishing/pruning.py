@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from seealso.publishing.destination import Destination
-from seealso.publishing.ledger import LEDGER, Ledger, change_ledger
+from seealso.publishing.ledger import Ledger, change_ledger, read_ledger
 from seealso.publishing.live import manifest_at
 from seealso.release.manifest import release_folder
 
@@ -31,7 +31,7 @@ def pruned(destination: Destination, confirm_lock: Callable[[], None] = lambda: 
 def prune(destination: Destination, now: datetime) -> None:
     """Delete old releases, and what failed builds left. The caller holds the build lock."""
     manifest = manifest_at(destination)
-    if manifest is None and destination.private.version(LEDGER):
+    if manifest is None and read_ledger(destination).releases:
         return  # Readers may still hold the manifest that is gone.
     live = manifest["release"] if manifest else ""
 
