@@ -132,3 +132,22 @@ def test_a_short_title_takes_the_language_that_prevails(tmp_path):
     papers = by_id(catalogue_of(tmp_path, *({"id": title, "title": title} for title in titles)))
     assert [papers[title].language for title in titles[:4]] == ["fr", "fr", "fr", "en"]
     assert papers["Мёд"].language != "fr"
+
+
+def test_a_repeated_row_that_is_restricted_holds_its_item_back(tmp_path):
+    assert list(by_id(catalogue_of(tmp_path, BEES, ANTS, BEES | {"access": ["restricted"]}))) == ["ants"]
+
+
+def test_an_id_that_passes_to_another_record_does_not_take_the_key_with_it(tmp_path):
+    wasps = {"id": "bees", "title": "Wasps", "url": "https://a.example/3"}
+    keys = {paper.title: paper.key for paper in catalogue_of(tmp_path, BEES, ANTS).papers}
+    later = catalogue_of(tmp_path, wasps, ANTS | {"title": "Ants of the north"})
+    assert (by_id(later)["ants"].key, later.withdrawn) == (keys["Ants"], [keys[BEES["title"]]])
+
+
+def test_a_paper_keeps_its_key_when_the_copy_that_gave_it_goes(tmp_path):
+    copies = [BEES | {"doi": "10.1234/b"}, BEES | {"doi": "10.1234/b", "id": "copy", "url": "https://a.example/2"}]
+    (paper,) = catalogue_of(tmp_path, *copies).papers
+    for _ in range(2):
+        later = catalogue_of(tmp_path, copies[1])
+        assert (later.papers[0].key, later.withdrawn, later.dead_links) == (paper.key, [], ["url:a.example/1"])

@@ -164,4 +164,5 @@ class Site(RuleBasedStateMachine):
 
 
 TestSite = Site.TestCase
-TestSite.settings = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])  # Shrinking takes minutes.
+# Shrinking a failure would take many minutes.
+TestSite.settings = settings(max_examples=20, stateful_step_count=30, phases=[Phase.generate])

@@ -8,6 +8,7 @@ import pytest
 
 from seealso.publishing import pruning
 from seealso.release.manifest import MANIFEST
+from tests.support.models import write_model
 from tests.support.projects import records, seealso, visible_cards, visible_titles
 
 
@@ -32,6 +33,16 @@ def test_a_build_with_the_same_sources_mends_a_damaged_release(place, store, pat
     assert "Built release" in place.run("build").stderr
     assert visible_titles(place.destination) == titles
     assert place.destination.public.version("widget.js")
+
+
+def test_a_model_replaced_in_its_folder_makes_a_new_release(folder, monkeypatch):
+    monkeypatch.setenv("SEEALSO_CACHE", str(folder.folder / "cache"))
+    model = write_model(folder.folder / "model", [["heat"], ["ice"]])
+    options = ("--signals", "terms,embeddings", "--model", model)
+    folder.export(records(24), *options)
+    assert "Nothing changed" in folder.export(records(24), *options).stderr
+    write_model(folder.folder / "model", [["heat", "ice"]])
+    assert "Built release" in folder.export(records(24), *options).stderr
 
 
 def test_other_commands_name_a_cut_manifest(folder):
@@ -66,3 +77,4 @@ def test_papers_with_no_link_are_counted_and_get_no_card(folder):
     assert "1. " in seealso("recommend", "out", bare[0]["id"]).stdout
     folder.export([*bare[::2], *records(24)[1::2]])
     assert {card.get("url") for card in visible_cards(folder.destination)} == {p["url"] for p in records(24)[1::2]}
+    assert seealso("recommend", "out", bare[1]["id"], "--count", 5).stdout.count("https://") == 5

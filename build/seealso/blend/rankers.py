@@ -33,7 +33,7 @@ class Rankers:
         self.notes = [f"signals  {', '.join(settings.signals)}"]  # For the build's summary.
         self._subjectless, self._listable, self._works = hygiene.screen(corpus.papers)
         self._boosts = np.array([_TYPE_BOOSTS.get(paper.type, 1) for paper in corpus.papers], np.float32)
-        self._parts = {name: _signals_of(name, settings) for name in names}
+        self._parts = {name: signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
         self._phrases = SharedPhrases(corpus)
         untrusted = corpus.untrusted if any("coreading" in parts for parts in self._parts.values()) else None
@@ -80,6 +80,7 @@ class Rankers:
         return learned and fair_to_recent_work(learned, self._evidence_from(links), self._listable)
 
 
-def _signals_of(name: str, settings: RankingSettings) -> tuple[str, ...]:
+def signals_of(name: str, settings: RankingSettings) -> tuple[str, ...]:
+    """The signals that a ranker uses."""
     ranker = parse_ranker(name)
     return {DEFAULT_RANKER: settings.signals, FIELD_FILTER: (BM25,)}.get(ranker.method, (ranker.name,))

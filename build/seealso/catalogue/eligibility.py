@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from seealso.catalogue.access import AccessRule
-from seealso.catalogue.holdings import Holding
+from seealso.catalogue.holding import Holding
 from seealso.catalogue.items import Item, is_distinctive, item_of, page_aliases
 from seealso.catalogue.merge import group_works
 from seealso.catalogue.tidy import tidy_site

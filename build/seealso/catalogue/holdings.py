@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seealso.catalogue.exports import Exports
-from seealso.catalogue.holding import Holding as Holding
+from seealso.catalogue.holding import Holding
 from seealso.errors import UserError
 from seealso.settings.project import Settings
 from seealso.settings.sources import as_sources

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from seealso.catalogue.access import AccessRule
-from seealso.catalogue.holdings import Holding
+from seealso.catalogue.holding import Holding
 from seealso.catalogue.keys import known_entries
 from seealso.catalogue.type_words import TypeMap
 from seealso.harvest.web import Web, is_local

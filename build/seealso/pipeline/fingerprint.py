@@ -7,7 +7,7 @@ import msgspec
 import polars as pl
 
 import seealso
-from seealso.blend.rankers import _signals_of as signals_of
+from seealso.blend.rankers import signals_of
 from seealso.catalogue.paper import Catalogue
 from seealso.embedding.model import Model
 from seealso.pipeline.request import BuildRequest

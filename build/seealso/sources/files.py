@@ -38,11 +38,21 @@ def read_file(path: Path, skipped: Skipped, readings: ReadingsSettings | None = 
                 record.id = key_of(f"{record.id}|{record.title}")  # Chapters can all give their book's DOI.
                 records[record.id] = record
             elif first is not record:
+                _withhold_like(first, record)
                 where = f"line {skipped.line}" if skipped.line else "a record"
                 skipped.add(where, f"it repeats the id {record.id[:80]} of “{first.title[:80]}”")
     if not records:
         raise UserError("none of its records can be read" if skipped.count else "it holds no records")
     return list(records.values())
+
+
+def _withhold_like(record: Record, repeat: Record) -> None:
+    """An export may give a row for each of an item's files, of which only one is closed."""
+    record.access = tuple(dict.fromkeys(record.access + repeat.access))
+    record.rights = tuple(dict.fromkeys(record.rights + repeat.rights))
+    record.embargo = max(record.embargo, repeat.embargo)
+    record.retracted |= repeat.retracted
+    record.noindex |= repeat.noindex
 
 
 def _records(file: io.BufferedReader, skipped: Skipped, readings: ReadingsSettings | None) -> Iterator[Record]:

@@ -75,10 +75,9 @@ class ReleaseWriter:
         self._facts.with_columns(listed=self.listed).write_parquet(self._out / "private" / facts_path(self._release))
 
     def _write_shards(self, pool: Pool, lists: Lists, table: str) -> None:
-        showable = _showable(lists, self._fields, pool.ranker)
-        linked = showable & self.linked[lists.neighbours]
+        showable = _showable(lists, self._fields, pool.ranker) & self.linked[lists.neighbours]
         for site, scope in pool.users:
-            shown = linked & (np.cumsum(linked, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
+            shown = showable & (np.cumsum(showable, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
             folder = (self._out / "public" / shard_path(self._release, site.name, scope, pool.ranker, 0)).parent
             sizes = ShardWriter(site.name, self._cards, lists, shown).write(folder, self._indexes[site.name])
             described: ListSet = {"shards": len(sizes), "bytes": sum(sizes), "table": table}
