@@ -2,6 +2,7 @@
 
 import sys
 import tomllib
+from itertools import islice
 from pathlib import Path
 
 import grimp
@@ -9,9 +10,9 @@ import grimp
 ROOT = Path(__file__).parents[1]
 
 
-def test_each_layer_of_the_contract_is_one_folder():
+def test_the_contract_orders_the_packages_folder_by_folder():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
-    layers = [set(layer.split(" : ")) for layer in contracts[0]["layers"]]
+    layers = iter(contracts[0]["layers"])
     folders = [
         {
             path.stem
@@ -20,7 +21,8 @@ def test_each_layer_of_the_contract_is_one_folder():
         }
         for folder in ("infra", "site", "build", "functions")
     ]
-    assert layers == folders
+    assert [set(islice(layers, len(packages))) for packages in folders] == folders
+    assert len(folders[2]) <= 13
 
 
 def test_the_functions_import_only_what_lambda_ships():

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from seealso.analytics.totals import Totals, fold_events
-from seealso.usage.frame import events_frame
+from seealso.readings.service.frame import events_frame
 
 TYPES = pl.DataFrame({"key": ["a", "b", "c", "d"], "type": ["paper", "paper", "thesis", ""]})
 

@@ -8,7 +8,7 @@ from seealso.analytics import culture
 from seealso.analytics.attributes import by_attribute
 from seealso.analytics.survey import comments
 from seealso.analytics.tastes import taste_groups
-from seealso.usage.frame import events_frame
+from seealso.readings.service.frame import events_frame
 from tests.support.events import after, click, view
 
 FIELDS = {"a": "Art", "b": "Biology", "c": "Chemistry"}

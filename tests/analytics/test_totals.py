@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from seealso.analytics.totals import fold_events, load_totals
 from seealso.analytics.traffic import by_day
-from seealso.usage.frame import events_frame
+from seealso.readings.service.frame import events_frame
 from tests.support.events import after, click, view
 
 

@@ -8,7 +8,7 @@ import pytest
 from seealso.analytics.survey import comments
 from seealso.api import history
 from seealso.events.erasure import erase
-from seealso.usage.collect import collect_usage
+from seealso.readings.service.collect import collect_usage
 from tests.support.faults import intercepted
 from tests.support.service import DAY, keys_of
 

@@ -3,7 +3,7 @@
 import pytest
 
 from seealso.publishing.destination import in_buckets
-from seealso.reports.links import create_link
+from seealso.reports.sharing import create_link
 
 
 @pytest.fixture

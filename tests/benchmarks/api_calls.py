@@ -19,8 +19,8 @@ from seealso.api import events, identity, ranking, reports
 from seealso.api.function import Function
 from seealso.local.gateway import lambda_event
 from seealso.publishing.destination import in_folder
-from seealso.reports.links import create_link, revoke_link
 from seealso.reports.refresh import refresh_reports
+from seealso.reports.sharing import create_link, revoke_link
 from tests.benchmarks.instant import READER, SECRET, InstantService
 from tests.support.browsers import USER_AGENT
 

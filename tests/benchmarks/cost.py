@@ -31,7 +31,7 @@ from seealso.cli.main import GC_THRESHOLD
 from seealso.deploy.aws import dynamodb_client
 from seealso.events.views import ANONYMOUS_DAYS
 from seealso.local.servers import Server
-from seealso.usage.collect import collect_usage
+from seealso.readings.service.collect import collect_usage
 from tests.support.aws_account import Account
 from tests.support.aws_policies import DEFAULTS, RESOURCES, TEMPLATE
 from tests.support.browsers import USER_AGENT, chromium_options

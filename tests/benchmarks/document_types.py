@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold
 
-from seealso.classifiers.document_type import TYPES, TypeModel, read_examples
+from seealso.catalogue.classifiers.document_type import TYPES, TypeModel, read_examples
 
 SHUFFLES = 10
 

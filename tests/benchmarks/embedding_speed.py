@@ -13,9 +13,9 @@ import tempfile
 
 import numpy as np
 
-from seealso.embedding.model import Model
-from seealso.embedding.store import embed
 from seealso.settings.ranking import RankingSettings
+from seealso.signals.embedding.model import Model
+from seealso.signals.embedding.store import embed
 from seealso.signals.embeddings import text_to_embed
 from tests.benchmarks.measuring import read_papers, sample_rows, timed
 

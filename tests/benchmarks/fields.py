@@ -16,8 +16,8 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from seealso.classifiers.field import classify_fields
-from seealso.classifiers.labels import subject_fields
+from seealso.catalogue.classifiers.field import classify_fields
+from seealso.catalogue.classifiers.labels import subject_fields
 from seealso.signals.corpus import Corpus
 from tests.benchmarks.measuring import read_papers
 

@@ -75,12 +75,12 @@ def sickle(url, folder):
 
 def harvest(url, folder):
     """Fetch, parse, clean, detect languages, and commit each page."""
-    from seealso.harvest.harvester import Harvester
-    from seealso.harvest.store import HarvestStore
-    from seealso.harvest.web import Web
     from seealso.settings.sources import CatalogueSettings, Source
+    from seealso.sources.oai.harvester import Harvester
+    from seealso.sources.oai.store import HarvestStore
     from seealso.sources.record import Skipped
-    from seealso.state.shelf import database
+    from seealso.sources.web import Web
+    from seealso.state.key_values import database
 
     def run():
         settings = CatalogueSettings()

@@ -20,9 +20,9 @@ from huggingface_hub import hf_hub_download
 from seealso.blend.scorers import BySignal
 from seealso.compute.cache import cache_folder
 from seealso.compute.selection import top
-from seealso.embedding.model import Model
 from seealso.settings.ranking import RankingSettings
 from seealso.signals.corpus import Corpus
+from seealso.signals.embedding.model import Model
 from seealso.signals.embeddings import Embeddings, paper_vectors
 from seealso.signals.terms import terms_signal
 from tests.benchmarks.measuring import read_papers, run, sample_rows, share_of_top_ten

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from seealso.catalogue.update import update_catalogue
+from seealso.pipeline.catalogue import update_catalogue
 from seealso.settings.explicit import settings_for
 
 SEEALSO = str(Path(sys.executable).with_name("seealso"))

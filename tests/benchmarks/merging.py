@@ -17,11 +17,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from seealso.catalogue.items import item_of, title_key
+from seealso.catalogue.items import item_of
 from seealso.catalogue.merge import group_works
-from seealso.sources.files import read_file
+from seealso.sources.formats.files import read_file
 from seealso.sources.record import Skipped
 from seealso.text.folding import unaccented, words_of
+from seealso.text.titles import title_key
 
 PAIRS = 500
 DOI = "10.5555/shared"

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from seealso.usage.frame import events_frame
+from seealso.readings.service.frame import events_frame
 
 EVENTS, PAPERS, DAYS, SITES = 5_000_000, 50_000, 180, ["a", "b", "c", "d", "e"]
 BATCH = 100_000

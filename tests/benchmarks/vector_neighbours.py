@@ -11,9 +11,9 @@ import numpy as np
 from seealso.blend.scorers import BySignal
 from seealso.compute.blocks import stacked
 from seealso.compute.selection import top
-from seealso.embedding.model import Model
-from seealso.embedding.vectors import Vectors
 from seealso.settings.ranking import RankingSettings
+from seealso.signals.embedding.model import Model
+from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.embeddings import Embeddings, paper_vectors
 from tests.benchmarks.measuring import read_papers, sample_rows, share_of_top_ten, timed
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from seealso.local.stack import LocalStack
-from seealso.usage.collect import collect_usage
+from seealso.readings.service.collect import collect_usage
 from tests.support.consortium import Consortium, title_of
 from tests.support.widget import TITLES, eventually, listed, settle, stored_on_device, visit
 

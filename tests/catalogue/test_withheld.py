@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from seealso.catalogue import access
 from seealso.sources.access_words import statements_in
 from seealso.sources.embargoes import FOREVER, embargo_end
-from seealso.sources.papers_format import encode_record
+from seealso.sources.formats.papers_format import encode_record
 from tests.support.catalogues import by_id, catalogue_of, item_page, read_text, site, update, write_papers
 from tests.support.oai_server import dublin_core
 

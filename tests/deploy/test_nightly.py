@@ -6,11 +6,11 @@ import pytest
 
 from seealso.deploy import nightly, project
 from seealso.deploy.status import read_status
-from seealso.harvest.web import Web
 from seealso.publishing.live import required_manifest
 from seealso.release.reader import Release
-from seealso.reports.links import create_link, list_links
+from seealso.reports.sharing import create_link, list_links
 from seealso.settings.explicit import overridden
+from seealso.sources.web import Web
 from tests.support.functions import Front, Visitor, in_this_process
 from tests.support.oai_server import Repository
 from tests.support.projects import records, seealso, visible_titles

@@ -9,7 +9,7 @@ from botocore.exceptions import ClientError
 
 from seealso.deploy import snapshots
 from seealso.publishing import pruning
-from seealso.reports.links import create_link
+from seealso.reports.sharing import create_link
 from tests.support.aws_policies import FUNCTIONS
 from tests.support.functions import Front, Visitor, in_this_process, role_of
 from tests.support.projects import records

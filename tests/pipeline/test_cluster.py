@@ -6,7 +6,7 @@ import signal
 import pytest
 from distributed import LocalCluster
 
-from seealso.writer.shards import ShardWriter
+from seealso.publishing.writer.shards import ShardWriter
 from tests.support.corpora import WORDS, seealso, topical, write_lines
 from tests.support.models import write_model
 

@@ -65,7 +65,7 @@ def test_a_full_disk_is_named_and_leaves_no_part_of_a_release(folder, monkeypatc
         raise OSError(errno.ENOSPC, "No space left on device")
 
     live = folder.build()
-    monkeypatch.setattr("seealso.writer.shards.ShardWriter.write", full)
+    monkeypatch.setattr("seealso.publishing.writer.shards.ShardWriter.write", full)
     assert "No space left on device" in folder.build(fails=True).output
     assert (folder.live["release"], folder.releases()) == (live, {live})
 

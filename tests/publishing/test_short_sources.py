@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from seealso.catalogue.exports import shrinkage
 from seealso.catalogue.store import load_catalogue
+from seealso.sources.exports import shrinkage
 from tests.support.catalogues import write_papers
 from tests.support.projects import records, visible_titles
 

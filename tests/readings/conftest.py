@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from msgspec.structs import replace
 
-from seealso.catalogue.update import update_catalogue
+from seealso.pipeline.catalogue import update_catalogue
 from seealso.readings.imported import import_readings, load_readings
 from seealso.settings.explicit import settings_for
 from tests.support.catalogues import write_papers

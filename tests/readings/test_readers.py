@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seealso.errors import UserError
-from seealso.readings.columns import LoanColumns
 from seealso.readings.readers import readers_of
+from seealso.sources.formats.loan_columns import LoanColumns
 
 
 def loans(*readers, header="reader"):

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from seealso.local.simulation import simulate_events
+from seealso.readings.service.frame import events_frame
 from seealso.reports.refresh import refresh_reports
-from seealso.usage.frame import events_frame
 from tests.support.browsers import chromium, page, playwright  # noqa: F401
 from tests.support.consortium import build_consortium
 

@@ -3,8 +3,8 @@ from collections import defaultdict
 
 import pytest
 
+from seealso.readings.service.frame import events_frame
 from seealso.reports.refresh import refresh_reports
-from seealso.usage.frame import events_frame
 from tests.support.events import view
 from tests.support.report_builds import build_sites, seealso, table, words
 

@@ -2,8 +2,8 @@
 
 from seealso.local.stack import LocalStack
 from seealso.publishing.destination import WritableBucket
-from seealso.reports.links import create_link, link_address, revoke_link
 from seealso.reports.refresh import refresh_reports
+from seealso.reports.sharing import create_link, link_address, revoke_link
 from tests.support.consortium import Consortium
 from tests.support.report_builds import table
 from tests.support.widget import TITLES, eventually, listed, visit

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from seealso.readings.service.frame import events_frame
 from seealso.reports.files import report_files
 from seealso.reports.model import Report
 from seealso.reports.refresh import refresh_reports
 from seealso.reports.sections.culture import culture_section
-from seealso.usage.frame import events_frame
 from tests.support.events import after, click, view
 from tests.support.report_builds import words
 

@@ -1,10 +1,10 @@
 import pytest
 
+from seealso.readings.service.frame import events_frame
 from seealso.release.reader import open_release
 from seealso.reports.charts import nice_levels, plot
 from seealso.reports.model import Chart, Column, Figure
 from seealso.reports.refresh import refresh_reports
-from seealso.usage.frame import events_frame
 from tests.support.browsers import accessibility_faults
 from tests.support.events import after, view
 from tests.support.report_builds import build_sites, table

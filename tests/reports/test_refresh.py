@@ -3,10 +3,10 @@ from collections import Counter
 
 from seealso.local.simulation import simulate_events
 from seealso.publishing.destination import in_folder
+from seealso.readings.service.frame import events_frame
 from seealso.release.reader import open_release
-from seealso.reports.links import create_link, list_links
 from seealso.reports.refresh import refresh_reports
-from seealso.usage.frame import events_frame
+from seealso.reports.sharing import create_link, list_links
 from tests.support.events import after, click, view
 from tests.support.report_builds import build_sites, seealso, table, words
 

@@ -4,9 +4,9 @@ import json
 
 import msgspec
 
-from seealso.catalogue.update import update_catalogue
+from seealso.pipeline.catalogue import update_catalogue
 from seealso.settings.project import Settings
-from seealso.sources.files import read_file
+from seealso.sources.formats.files import read_file
 from seealso.sources.record import Skipped
 
 CLOSED = "http://127.0.0.1:9"

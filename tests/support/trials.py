@@ -13,8 +13,8 @@ from random import Random
 import numpy as np
 from scipy.optimize import brentq
 
-from seealso.experiments.team_draft import team_draft
-from seealso.experiments.verdicts import Day, judge
+from seealso.analytics.experiments.team_draft import team_draft
+from seealso.analytics.experiments.verdicts import Day, judge
 
 CLICK_THROUGH = 0.002
 ATTENTION = 1 / np.arange(1, 6)

@@ -9,8 +9,8 @@ import msgspec
 import pytest
 
 import seealso.widget
-from seealso.catalogue.paper import TYPES
 from seealso.release.neighbourhood import REASONS
+from seealso.settings.sources import TYPES
 from seealso.settings.widget import WidgetSettings
 from seealso.widget.assets import public_assets
 from tests.support.browsers import NODE_MODULES, installed, program

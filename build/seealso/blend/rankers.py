@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from seealso.blend import hygiene
+from seealso.blend import screening
 from seealso.blend.content import PROPOSALS, Content
 from seealso.blend.evidence import Evidence, Graph
 from seealso.blend.learning import Learned, fair_to_recent_work, learn
@@ -31,7 +31,7 @@ class Rankers:
 
     def __init__(self, corpus: Corpus, settings: RankingSettings, names: Collection[str]) -> None:
         self.notes = [f"signals  {', '.join(settings.signals)}"]  # For the build's summary.
-        self._subjectless, self._listable, self._works = hygiene.screen(corpus.papers)
+        self._subjectless, self._listable, self._works = screening.screen(corpus.papers)
         self._boosts = np.array([_TYPE_BOOSTS.get(paper.type, 1) for paper in corpus.papers], np.float32)
         self._parts = {name: signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from seealso.catalogue.access import AccessRule
-from seealso.catalogue.holding import Holding
-from seealso.catalogue.items import Item, is_distinctive, item_of, page_aliases
+from seealso.catalogue.items import Item, item_of
 from seealso.catalogue.merge import group_works
 from seealso.catalogue.tidy import tidy_site
-from seealso.catalogue.title_forms import announces_retraction, retracted_title, title_in_retraction
 from seealso.catalogue.type_words import TypeMap
 from seealso.settings.project import Settings
+from seealso.sources.aliases import page_aliases
+from seealso.sources.holding import Holding
 from seealso.sources.record import Record
 from seealso.text.names import surnames
+from seealso.text.title_forms import announces_retraction, retracted_title, title_in_retraction
+from seealso.text.titles import is_distinctive
 
 log = logging.getLogger(__name__)
 

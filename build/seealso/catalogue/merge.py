@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from seealso.catalogue.items import Item, title_key
+from seealso.catalogue.items import Item
 from seealso.catalogue.paper import Copy, Paper
 from seealso.catalogue.sameness import same_by_identifier, same_by_title, same_by_translation, same_by_version
 from seealso.release.identifiers import scoped
+from seealso.text.titles import title_key
 
 _RIVALS = 12  # Each item is compared with this many, so that a thousand "Editorial"s cost little.
 _SERIES = 5

@@ -4,9 +4,6 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-# A paper's `type` is one of these, or empty where nothing tells.
-TYPES = ("paper", "thesis", "slides", "book", "chapter", "report", "dataset", "software", "other")
-
 
 class Copy(msgspec.Struct, kw_only=True, gc=False):
     """One record of a paper on one site."""

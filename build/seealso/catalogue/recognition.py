@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import msgspec
 
-from seealso.catalogue.items import is_distinctive
+from seealso.text.titles import is_distinctive
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):

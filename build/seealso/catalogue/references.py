@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from seealso.catalogue.items import Item, is_distinctive, title_key
+from seealso.catalogue.items import Item
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import alias_of, scoped
-from seealso.sources.links import doi_in
-from seealso.sources.markup import readable
+from seealso.sources.urls import doi_in
 from seealso.text.folding import words_of
+from seealso.text.markup import readable
 from seealso.text.names import name_words, surnames
+from seealso.text.titles import is_distinctive, title_key
 
 _BREAK = re.compile(r"[.,;:?!\"“”‘«»()\[\]。，]|\s['’]|['’]\s")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")

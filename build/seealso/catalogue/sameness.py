@@ -3,11 +3,12 @@
 import re
 from itertools import product, starmap
 
-from seealso.catalogue.items import Item, is_distinctive, page_aliases
-from seealso.sources.links import host_of, is_journal_doi
+from seealso.catalogue.items import Item
+from seealso.sources.aliases import page_aliases
+from seealso.sources.urls import host_of, is_journal_doi
 from seealso.text.folding import unaccented, words_of
 from seealso.text.names import NOBODY, is_organisation, same_author
-from seealso.text.titles import adds_subtitle, part_numbers, same_title, same_word
+from seealso.text.titles import is_distinctive, part_numbers, same_title, same_word, titles_agree
 
 _WRITINGS = frozenset(("paper", "chapter", "report"))  # Sources disagree over these for one and the same text.
 _RECURRING = re.compile(
@@ -79,11 +80,6 @@ def same_by_title(one: Item, other: Item, series: bool) -> bool:
     else:
         copies = _circumstances_fit(one, other) and bool(_authors_match(one, other))
     return copies and _types_fit(one, other) and any(starmap(same_title, _title_pairs(one, other)))
-
-
-def titles_agree(one: str, other: str) -> bool:
-    """Allows for spelling or a subtitle, but not for another word, another part or an erratum."""
-    return same_title(one, other) or adds_subtitle(*sorted((one, other), key=len))
 
 
 def _circumstances_fit(one: Item, other: Item) -> bool:

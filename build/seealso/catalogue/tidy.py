@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from seealso.sources.languages import detect_language
 from seealso.sources.record import Record
+from seealso.text.languages import detect_language
 
 _REPEATS = 5  # Under as many different titles, a whole abstract says nothing about any of them.
 _SENTENCE_SHARE = 0.02  # An opening or closing sentence must be commoner: papers do share "Our code is public."

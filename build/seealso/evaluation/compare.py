@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 
 from seealso.blend.rankers import Rankers
+from seealso.evaluation.baselines import DEFAULT_LOAN_RANKERS, LOAN_RANKERS
 from seealso.evaluation.metrics import Estimate, measure
 from seealso.evaluation.tasks import Task
-from seealso.loan_rankers import DEFAULT_LOAN_RANKERS, LOAN_RANKERS
+from seealso.publishing.writer.tables import Keys, Neighbourhoods
 from seealso.ranking.lists import FIELD_FILTER
 from seealso.ranking.personal import rank
 from seealso.release.manifest import DEFAULT_RANKER
 from seealso.release.neighbourhood import unpack_neighbourhood
 from seealso.settings.ranking import RankingSettings
-from seealso.writer.tables import Keys, Neighbourhoods
 
 
 def compare(

@@ -9,9 +9,9 @@ import polars as pl
 import seealso
 from seealso.blend.rankers import signals_of
 from seealso.catalogue.paper import Catalogue
-from seealso.embedding.model import Model
 from seealso.pipeline.request import BuildRequest
 from seealso.settings.project import Settings
+from seealso.signals.embedding.model import Model
 
 _PAPERS_AT_ONCE = 4096
 

@@ -13,10 +13,10 @@ from seealso.blend.rankers import Rankers
 from seealso.catalogue.health import Health, save_health
 from seealso.catalogue.keys import shared_keys
 from seealso.catalogue.paper import Catalogue, Paper
-from seealso.catalogue.update import update_catalogue
 from seealso.compute.blocks import workers
 from seealso.compute.memory import give_back_memory
 from seealso.errors import UserError
+from seealso.pipeline.catalogue import update_catalogue
 from seealso.pipeline.fingerprint import fingerprint, same_sources
 from seealso.pipeline.request import BuildRequest, BuildSummary
 from seealso.publishing.blocks import follow_blocks
@@ -26,12 +26,12 @@ from seealso.publishing.ledger import Ledger, read_ledger
 from seealso.publishing.live import keys_in, manifest_at, publish, write_manifest
 from seealso.publishing.lock import build_lock
 from seealso.publishing.pruning import pruned
+from seealso.publishing.writer.release import ReleaseWriter
 from seealso.readings.imported import import_readings
 from seealso.release.manifest import FORMAT, Manifest
 from seealso.settings.project import Settings
 from seealso.settings.sources import as_sources
 from seealso.signals.corpus import Corpus
-from seealso.writer.release import ReleaseWriter
 
 log = logging.getLogger(__name__)
 

@@ -9,15 +9,15 @@ from pathlib import Path
 import polars as pl
 
 from seealso.errors import UserError
-from seealso.readings.columns import LoanColumns, attribute_columns, is_birth_date
 from seealso.readings.papers import PaperFinder
 from seealso.readings.readers import readers_of, shared_accounts
-from seealso.readings.rounding import refuse_rounded, rounded_ids
 from seealso.readings.times import read_times
 from seealso.settings.sources import ReadingsSettings
-from seealso.sources.opening import opened
+from seealso.sources.formats.loan_columns import LoanColumns, attribute_columns, is_birth_date
+from seealso.sources.formats.opening import opened
+from seealso.sources.formats.rounding import refuse_rounded, rounded_ids
+from seealso.sources.formats.tables import Table, read_table
 from seealso.sources.record import Skipped
-from seealso.sources.tables import Table, read_table
 
 log = logging.getLogger(__name__)
 

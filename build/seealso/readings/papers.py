@@ -7,11 +7,11 @@ from functools import cached_property
 
 import polars as pl
 
-from seealso.catalogue.items import is_distinctive, title_key
 from seealso.catalogue.paper import Paper
-from seealso.readings.books import book_id
 from seealso.release.identifiers import alias_of
+from seealso.sources.formats.loan_books import book_id
 from seealso.text.names import name_parts
+from seealso.text.titles import is_distinctive, title_key
 
 
 class PaperFinder:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from seealso.errors import UserError
-from seealso.readings.columns import LoanColumns
-from seealso.readings.rounding import in_full, refuse_rounded, rounded_ids
+from seealso.sources.formats.loan_columns import LoanColumns
+from seealso.sources.formats.rounding import in_full, refuse_rounded, rounded_ids
 from seealso.text.folding import unaccented, words_of
 
 _ANONYMOUS = r"(?i)an[oó]n[iy]{1,2}m|аноним|匿名"

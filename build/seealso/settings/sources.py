@@ -6,8 +6,10 @@ from urllib.parse import parse_qs
 
 from msgspec import Meta, field
 
-from seealso.catalogue.paper import TYPES
 from seealso.settings.section import Section
+
+# A paper's `type` is one of these, or empty where nothing tells.
+TYPES = ("paper", "thesis", "slides", "book", "chapter", "report", "dataset", "software", "other")
 
 Count = Annotated[int, Meta(ge=0)]
 Amount = Annotated[float, Meta(ge=0)]

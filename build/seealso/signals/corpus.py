@@ -11,8 +11,8 @@ from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Floats, Ints
 from seealso.signals import authors, terms
 from seealso.signals.links import Histories, Links, citation_matrices
-from seealso.text.phrases import Occurrences
-from seealso.text.tokens import Tokens, tokenise
+from seealso.signals.phrases import Occurrences
+from seealso.signals.tokens import Tokens, tokenise
 
 
 class Corpus:
@@ -48,7 +48,7 @@ class Corpus:
 
     @cached_property
     def fields(self) -> Ints:
-        from seealso.classifiers.field import classify_fields
+        from seealso.catalogue.classifiers.field import classify_fields
 
         return classify_fields(self.papers, self.tfidf)
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
-from seealso.embedding.model import Model
-from seealso.embedding.search import VectorIndex
-from seealso.embedding.store import embed
-from seealso.embedding.vectors import Vectors
+from seealso.signals.embedding.model import Model
+from seealso.signals.embedding.search import VectorIndex
+from seealso.signals.embedding.store import embed
+from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.interface import Proposer
-from seealso.text.tokens import LONGEST_TEXT, prevailing_language
+from seealso.signals.tokens import LONGEST_TEXT, prevailing_language
 
 _WHITENING = 0.2
 _PRIOR_PAPERS = 300

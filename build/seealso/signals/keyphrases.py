@@ -7,9 +7,9 @@ from seealso.compute.blocks import split
 from seealso.compute.selection import top
 from seealso.compute.sparse import from_lists, heaviest, refilled, unit_rows
 from seealso.signals.interface import SparseSignal
+from seealso.signals.phrases import Occurrences, find_phrases
 from seealso.signals.terms import rarity
-from seealso.text.phrases import Occurrences, find_phrases
-from seealso.text.tokens import Tokens
+from seealso.signals.tokens import Tokens
 
 _FREQUENCY, _DEPTH, _HEIGHT, _LIFESPAN = 0.4, 0.3, 0.1, 0.2
 

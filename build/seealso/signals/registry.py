@@ -4,18 +4,18 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
-from seealso.embedding.model import Model
 from seealso.settings.ranking import BM25, RankingSettings, parse_ranker
 from seealso.signals.authors import authors_signal
 from seealso.signals.citations import Citations
 from seealso.signals.coreading import CoReading
 from seealso.signals.corpus import Corpus
+from seealso.signals.embedding.model import Model
 from seealso.signals.embeddings import Embeddings, paper_vectors
 from seealso.signals.interface import LinkSource, Signal, Test
 from seealso.signals.keyphrases import find_keyphrases, keyphrases_signal
 from seealso.signals.links import Links
 from seealso.signals.terms import bm25_signal, terms_signal
-from seealso.text.tokens import Tokens
+from seealso.signals.tokens import Tokens
 
 
 class Signals:

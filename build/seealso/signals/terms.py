@@ -8,8 +8,8 @@ from scipy.sparse import csr_matrix
 from seealso.compute.arrays import Floats
 from seealso.compute.sparse import holders, refilled, row_lengths, row_sums, scaled
 from seealso.signals.interface import SparseSignal
-from seealso.text.phrases import Occurrences, find_phrases
-from seealso.text.tokens import Tokens
+from seealso.signals.phrases import Occurrences, find_phrases
+from seealso.signals.tokens import Tokens
 
 _PASSAGE_WEIGHTS = (1.5, 1.5, 1.0)  # Title, keywords, abstract.
 _PAIR_WEIGHT = 0.65

@@ -13,12 +13,12 @@ from typing import Literal, get_args
 from seealso.release.identifiers import key_of
 from seealso.sources.access_words import AccessRole, statements_in
 from seealso.sources.embargoes import embargo_end, end_in, says_no, says_yes
-from seealso.sources.languages import detect_language, language_code
-from seealso.sources.links import doi_in, first_pdf, is_doi, is_file, landing_pages, web_link
-from seealso.sources.markup import readable, readable_abstract, readable_all
 from seealso.sources.notes import is_note, is_provenance, is_version_note
 from seealso.sources.record import BadRecordError, Record
+from seealso.sources.urls import doi_in, first_pdf, is_doi, is_file, landing_pages, web_link
 from seealso.sources.years import publication_year
+from seealso.text.languages import detect_language, language_code
+from seealso.text.markup import readable, readable_abstract, readable_all
 
 # `description`, `date`, `identifier` and `relation` are the vague cousins of `abstract`, `issued`, `doi` and `url`.
 Role = Literal[

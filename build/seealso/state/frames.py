@@ -13,7 +13,7 @@ from seealso.state.replacing import replacing
 _HEADER = b"seealso state 1\n"
 _BATCH = 2000
 
-Item = TypeVar("Item")
+Value = TypeVar("Value")
 
 
 def write_frames(path: Path, items: Iterable[object]) -> None:
@@ -26,7 +26,7 @@ def write_frames(path: Path, items: Iterable[object]) -> None:
             file.write(frame)
 
 
-def read_frames(path: Path, kind: type[Item]) -> Iterator[Item]:
+def read_frames(path: Path, kind: type[Value]) -> Iterator[Value]:
     """Yields nothing if the file was never written."""
     if not path.exists():
         return

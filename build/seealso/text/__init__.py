@@ -1,1 +1,1 @@
-"""Text as numbers: tokens, stems and phrases."""
+"""Text: cleaning it, and what its languages, words, names and titles mean."""

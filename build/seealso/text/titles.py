@@ -1,9 +1,10 @@
 """Compare titles. One changed word makes another title: Kenya is not Uganda."""
 
 import re
+import string
 from functools import lru_cache
 
-from seealso.text.folding import unaccented
+from seealso.text.folding import unaccented, words_of
 
 _WORD = re.compile(r"[^\W_]+(?:\+\+|[#+](?!\w))?")  # C, C++ and C# differ.
 _SUBTITLE = re.compile(r"[:;?!(\[：—]|\.\s|\s[-–/=]+\s|--")
@@ -27,8 +28,26 @@ _ANOTHER_WORK = re.compile(
     rf"|^(?:\w+ )?(?:response|comment(?:s|ary)?|corrections?|data|dataset|data set|code|slides|poster)$"
     rf"|^{_PART} \w+$|^\w+ {_PART}$|^supplement|^[上中下续一二三四五]$|^第"
 )
+_ASCII_MARKS = (string.punctuation + " ").encode()
 _SHORTEST_MAIN_TITLE = 3  # Bytes.
 _SHORTEST_MISSPELT = 6
+
+
+def title_key(title: str) -> str:
+    """The letters and digits alone, without case or accents."""
+    if title.isascii():
+        return title.encode().translate(None, _ASCII_MARKS).lower().decode()
+    return "".join(words_of(title))
+
+
+def is_distinctive(key: str) -> bool:
+    """Long enough that two works are unlikely to share it. A Chinese character says as much as three letters."""
+    return len(key) >= 25 or (len(key) >= 9 and key[0] >= "\u2e80")
+
+
+def titles_agree(one: str, other: str) -> bool:
+    """Allows for spelling or a subtitle, but not for another word, another part or an erratum."""
+    return same_title(one, other) or adds_subtitle(*sorted((one, other), key=len))
 
 
 def same_title(one: str, other: str) -> bool:

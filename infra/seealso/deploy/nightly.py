@@ -18,12 +18,12 @@ from seealso.errors import UserError
 from seealso.pipeline.request import BuildRequest, BuildSummary
 from seealso.publishing.destination import in_folder
 from seealso.publishing.upload import copy_files, copy_reports
+from seealso.readings.service.collect import collect_usage
+from seealso.readings.service.removal import delete_site_events
 from seealso.release.manifest import facts_path
-from seealso.reports.links import list_links, revoke_link
 from seealso.reports.refresh import refresh_reports
+from seealso.reports.sharing import list_links, revoke_link
 from seealso.settings.explicit import overridden
-from seealso.usage.collect import collect_usage
-from seealso.usage.removal import delete_site_events
 from seealso.widget.assets import public_assets
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from typing import Any
 import httpx
 
 from seealso.doctor.finding import FaultError
-from seealso.sources.landing_pages import LARGEST_PAGE
+from seealso.sources.formats.landing_pages import LARGEST_PAGE
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import polars as pl
 
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import key_of
-from seealso.sources.papers_format import Line
+from seealso.sources.formats.papers_format import Line
 
 _PLAIN_ID = re.compile(r"\w[\w.-]{0,79}", re.ASCII)
 

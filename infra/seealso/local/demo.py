@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seealso.catalogue.store import load_catalogue
-from seealso.catalogue.update import update_catalogue
 from seealso.errors import UserError
 from seealso.local.dealing import deal_papers, deal_readings
 from seealso.local.stack import LocalStack
 from seealso.mock_repositories.app import repository_app
+from seealso.pipeline.catalogue import update_catalogue
 from seealso.pipeline.request import BuildRequest
 from seealso.pipeline.run import build
 from seealso.readings.imported import import_readings
@@ -95,10 +95,10 @@ def _simulated_report(out: Path) -> str:
     """Returns the token of a link to the consortium's report."""
     from seealso.local.simulation import simulate_events
     from seealso.publishing.destination import in_folder
-    from seealso.reports.links import create_link
+    from seealso.readings.service.frame import events_frame
     from seealso.reports.names import CONSORTIUM
     from seealso.reports.refresh import refresh_reports
-    from seealso.usage.frame import events_frame
+    from seealso.reports.sharing import create_link
 
     log.info("Simulating %d days of traffic", SIMULATED_DAYS)
     refresh_reports(out, events_frame(simulate_events(out, SIMULATED_DAYS, seed=0)))

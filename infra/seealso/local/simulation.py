@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 
 from seealso.analytics.counting import SIMULATED
+from seealso.analytics.experiments.team_draft import team_draft
 from seealso.analytics.facts import load_facts
 from seealso.events.model import Event
-from seealso.experiments.team_draft import team_draft
 from seealso.ranking.lists import ListChoice, ranked_list
 from seealso.release.cards import StoredCard, card_for
 from seealso.release.reader import open_release

@@ -20,7 +20,7 @@ from seealso.local.gateway import Gateway
 from seealso.local.servers import Server
 from seealso.local.storage import create_storage
 from seealso.publishing.upload import upload_release
-from seealso.usage.collect import collect_usage
+from seealso.readings.service.collect import collect_usage
 
 
 class LocalStack:

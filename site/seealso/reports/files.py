@@ -7,10 +7,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from seealso.analytics.spreadsheets import write_csv
 from seealso.reports.charts import plot
 from seealso.reports.model import Report
 from seealso.reports.wording import spell
-from seealso.spreadsheets import write_csv
 
 PAGE = "index.html"
 

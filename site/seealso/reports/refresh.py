@@ -10,7 +10,7 @@ from seealso.publishing.destination import in_folder
 from seealso.release.stores import Store
 from seealso.reports.assemble import FromEvents, Reporter
 from seealso.reports.files import report_files
-from seealso.reports.links import is_link
+from seealso.reports.sharing import is_link
 
 _FROM_EVENTS = "from-events.json"
 

@@ -16,8 +16,8 @@ def command(folder: Path) -> None:
     DIR is a folder that `seealso build` wrote. The most cited paper comes first.
     """
     from seealso.analytics.facts import load_facts
+    from seealso.analytics.spreadsheets import write_csv
     from seealso.release.reader import open_release
-    from seealso.spreadsheets import write_csv
 
     ranks = load_facts(folder, open_release(folder).manifest, ["key", *COLUMNS]).select(COLUMNS)
     ranks = ranks.sort("citations", "pagerank", "id", descending=[True, True, False])

@@ -19,8 +19,8 @@ def command(files: tuple[str, ...], authors: int | None) -> None:
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from seealso.classifiers.document_type import trained_model
-    from seealso.classifiers.pdf import count_pdf
+    from seealso.catalogue.classifiers.document_type import trained_model
+    from seealso.catalogue.classifiers.pdf import count_pdf
 
     failed = False
     threads = ThreadPoolExecutor(os.cpu_count())

@@ -39,12 +39,12 @@ def command(
     as_csv: bool,
 ) -> None:
     """Compare rankers on SOURCES, on a build's folder, or on what seealso.toml names."""
+    from seealso.analytics.spreadsheets import write_csv
     from seealso.evaluation.compare import compare
     from seealso.evaluation.metrics import METRICS
     from seealso.evaluation.tasks import FEWEST_QUERIES, find_tasks
     from seealso.settings.explicit import overridden, settings_for
     from seealso.settings.project import SETTINGS_FILE, load_settings
-    from seealso.spreadsheets import write_csv
 
     names = _checked(rankers)
     settings = settings_for(sources, readings) if sources or readings else load_settings(Path(SETTINGS_FILE))
@@ -79,7 +79,7 @@ def command(
 
 
 def _checked(names: list[str]) -> list[str]:
-    from seealso.loan_rankers import LOAN_RANKERS
+    from seealso.evaluation.baselines import LOAN_RANKERS
     from seealso.settings.ranking import parse_ranker
 
     for name in set(names) - set(LOAN_RANKERS):
@@ -92,7 +92,7 @@ def _checked(names: list[str]) -> list[str]:
 
 def _corpus(sources: tuple[str, ...], settings: "Settings") -> "tuple[Catalogue, pl.DataFrame]":
     from seealso.catalogue.store import load_catalogue
-    from seealso.catalogue.update import update_catalogue
+    from seealso.pipeline.catalogue import update_catalogue
     from seealso.readings.imported import import_readings, load_readings
 
     built = Path(sources[0], "state") if len(sources) == 1 and Path(sources[0], "state").is_dir() else None

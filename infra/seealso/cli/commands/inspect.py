@@ -18,12 +18,12 @@ def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
 
     from seealso.catalogue.access import AccessRule
     from seealso.catalogue.eligibility import mark_retractions
-    from seealso.catalogue.holdings import gather
     from seealso.catalogue.tidy import tidy_site
     from seealso.catalogue.type_words import TypeMap
     from seealso.errors import UserError
     from seealso.settings.explicit import settings_for
-    from seealso.sources.papers_format import encode_record
+    from seealso.sources.formats.papers_format import encode_record
+    from seealso.sources.gathering import gather
 
     settings = settings_for(sources, sets=sets)
     with TemporaryDirectory() as folder:

@@ -28,8 +28,8 @@ def create(site: str | None, consortium: bool, holder: str, out: str | None) -> 
     from seealso.deploy.places import open_destination
     from seealso.deploy.stack import open_stack
     from seealso.publishing.live import manifest_at
-    from seealso.reports.links import create_link, link_address
     from seealso.reports.names import CONSORTIUM, check_site
+    from seealso.reports.sharing import create_link, link_address
     from seealso.settings.project import SETTINGS_FILE, load_settings
 
     with open_destination(out) as destination:
@@ -49,7 +49,7 @@ def create(site: str | None, consortium: bool, holder: str, out: str | None) -> 
 def list_(out: str | None) -> None:
     """Print the id, site, date and holder of each link that works."""
     from seealso.deploy.places import open_destination
-    from seealso.reports.links import list_links
+    from seealso.reports.sharing import list_links
 
     with open_destination(out) as destination:
         for link in list_links(destination.private):
@@ -62,7 +62,7 @@ def list_(out: str | None) -> None:
 def revoke(link: str, out: str | None) -> None:
     """Stop a link from working, at once. LINK is its id, or the link itself."""
     from seealso.deploy.places import open_destination
-    from seealso.reports.links import revoke_link
+    from seealso.reports.sharing import revoke_link
 
     with open_destination(out) as destination:
         revoked = revoke_link(destination.private, link)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from math import isinf
 
+from seealso.analytics.experiments.results import Result, experiment_results
+from seealso.analytics.experiments.sequential import SMALLEST_GAP
+from seealso.analytics.experiments.verdicts import Comparison
 from seealso.analytics.totals import Totals
-from seealso.experiments.results import Result, experiment_results
-from seealso.experiments.sequential import SMALLEST_GAP
-from seealso.experiments.verdicts import Comparison
 from seealso.release.manifest import Site
 from seealso.reports.model import Column, Figure, Section
 from seealso.reports.wording import change, counted, day, roughly

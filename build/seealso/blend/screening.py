@@ -1,0 +1,78 @@
+"""What a librarian would keep off a list: front matter, notices, and further versions of one paper."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from seealso.catalogue.paper import Paper
+from seealso.compute.arrays import Ints, Mask
+from seealso.text.folding import words_of
+from seealso.text.names import name_parts
+from seealso.text.title_forms import is_front_matter, is_notice, is_whole_issue
+
+_VERSION_NOTE = re.compile(
+    r" (extended abstract|(extended|long|short|full|revised|accepted|published|final) (version|manuscript)|abstract"
+    r"|preprint|postprint|slides|poster|presentation|v\d+|version \d+|(\d+(st|nd|rd|th|e)|revised|new) (ed|edition))$"
+)
+_TELLING_TITLE = 40  # Characters. Different works seldom share a title so long.
+_TELLING_ABSTRACT = 200
+
+
+def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
+    """For each paper: whether it is front matter, whether it may be listed, and the work that it is a version of."""
+    titles = [" ".join(words_of(paper.title)) for paper in papers]
+    subjectless = _front_matter(papers, titles)
+    # A notice has a list of its own, which leads to the paper that it concerns.
+    notices = np.array([is_notice(paper.title) for paper in papers], np.bool_)
+    # A card needs a link. A corpus with none, such as a library's books, is still ranked for the command line.
+    linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
+    return subjectless, ~subjectless & ~notices & (linked | ~linked.any()), _versions(papers, titles)
+
+
+def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
+    """Records that are about no subject of their own. They have no list, and are on none."""
+    unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if _is_unsigned(paper))
+    return np.array(
+        [
+            is_whole_issue(title)
+            or (
+                len(paper.abstract) < _TELLING_ABSTRACT
+                and not paper.keywords
+                and (
+                    is_front_matter(title, in_venue=bool(paper.venue)) or (unsigned[title] >= 5 and _is_unsigned(paper))
+                )
+            )
+            for paper, title in zip(papers, titles, strict=True)
+        ],
+        np.bool_,
+    )
+
+
+def _is_unsigned(paper: Paper) -> bool:
+    """A journal's recurring column is. A dictionary in many editions names no author either, but is a work."""
+    return not paper.authors and paper.type != "book"
+
+
+def _versions(papers: Sequence[Paper], titles: list[str]) -> Ints:
+    """For each paper, the first row of those that are one work: one title or abstract, and an author in common."""
+    alike: dict[str, list[int]] = defaultdict(list)
+    for row, (paper, title) in enumerate(zip(papers, titles, strict=True)):
+        alike[_VERSION_NOTE.sub("", title[-30:]).join((title[:-30], "")).replace(" ", "")].append(row)
+        if len(paper.abstract) >= _TELLING_ABSTRACT:
+            alike[paper.abstract].append(row)
+    work = np.arange(len(papers), dtype=np.int32)
+    for text, rows in alike.items():
+        if len(rows) == 1 or not text:
+            continue
+        first_by: dict[str, int] = {}
+        unsigned = any(not papers[row].authors for row in rows)
+        for row in rows:
+            names = {name_parts(name)[0] for name in papers[row].authors} or {""}
+            if unsigned and len(text) >= _TELLING_TITLE:
+                names = {""}
+            for name in names:
+                work[row] = min(work[row], work[first_by.setdefault(name, row)])
+    joined: Ints = work[work]
+    return joined

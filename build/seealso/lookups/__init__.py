@@ -1,1 +1,0 @@
-"""What the build fetches besides harvests: DOI records, discovered items and PDFs."""

@@ -1,0 +1,96 @@
+"""Write one release's files."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from seealso.blend.lists import Lists
+from seealso.blend.rankers import Rankers
+from seealso.compute.arrays import Ints, Mask
+from seealso.publishing.writer.cards import stored_card
+from seealso.publishing.writer.facts import facts_of
+from seealso.publishing.writer.pools import Pool, find_pools, members
+from seealso.publishing.writer.shards import SPARE_CARDS, ShardWriter, SiteIndex
+from seealso.publishing.writer.sites import describe_site
+from seealso.publishing.writer.tables import Keys, Neighbourhoods, write_aliases, write_cards
+from seealso.ranking.lists import FIELD_FILTER
+from seealso.release.manifest import ListSet, facts_path, release_folder, shard_path
+from seealso.settings.project import Settings
+from seealso.signals.citation_ranks import citation_ranks
+from seealso.signals.corpus import Corpus
+
+log = logging.getLogger(__name__)
+
+
+class ReleaseWriter:
+    """Takes what it needs of the papers on creation, as columns, so that they can be freed before ranking."""
+
+    def __init__(self, out: Path, release: str, corpus: Corpus, settings: Settings) -> None:
+        papers = corpus.papers
+        self._release, self._out, self._private = release, out, out / "private" / release_folder(release)
+        with ThreadPoolExecutor(1) as aside:  # SciPy takes no lock, so the ranks settle on the other core.
+            ranking = aside.submit(citation_ranks, corpus.links.cites)
+            write_aliases(self._private, papers)
+        ranks = ranking.result()
+        self._rows, self._fields, self._facts = corpus.rows, corpus.fields, facts_of(corpus, ranks)
+        cited = zip(papers, ranks["citations"].tolist(), strict=True)
+        self._cards = pl.Series(
+            [stored_card(paper, max(n, paper.citations or 0)) for paper, n in cited], dtype=pl.Binary
+        )
+        keys = Keys(papers)
+        write_cards(self._private, keys, self._cards)
+        self._neighbourhoods = Neighbourhoods(keys, self._facts["title"], self._fields)
+
+        self._own = {site.name: members(papers, {site.name}) for site in settings.sites}
+        self._indexes = {name: SiteIndex(papers, np.flatnonzero(held), name) for name, held in self._own.items()}
+        self._pools = find_pools(papers, settings, self._own)
+        self.sites = {
+            site.name: describe_site(site, papers, self._own[site.name], self._indexes[site.name].lookup)
+            for site in settings.sites
+        }
+        self.linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
+        self.listed = np.zeros(len(papers), np.int32)  # By paper: how many strong neighbours its page has.
+
+    def write(self, rankers: Rankers) -> None:
+        """Write every list, which completes `sites` and `listed`."""
+
+        @cache
+        def among_all(ranker: str) -> Lists:
+            return rankers.lists(ranker, np.ones(len(self._rows), np.bool_), self._rows)
+
+        for number, pool in enumerate(self._pools):
+            users = f" for {', '.join(dict.fromkeys(site.name for site, _ in pool.users))}" * (len(self.sites) > 1)
+            log.info("Ranking %s papers by %s%s", f"{pool.hosts.sum():,}", pool.ranker, users)
+            whole, table = pool.targets.all(), f"lists-{number}"
+            lists = (
+                among_all(pool.ranker) if whole else rankers.lists(pool.ranker, pool.targets, self._rows[pool.hosts])
+            )
+            others = None if whole or pool.hosts.all() else among_all(pool.ranker)
+            self._neighbourhoods.write(self._private / table, lists, others, pool.targets)
+            self._write_shards(pool, lists, table)
+        self._facts.with_columns(listed=self.listed).write_parquet(self._out / "private" / facts_path(self._release))
+
+    def _write_shards(self, pool: Pool, lists: Lists, table: str) -> None:
+        showable = _showable(lists, self._fields, pool.ranker) & self.linked[lists.neighbours]
+        for site, scope in pool.users:
+            shown = showable & (np.cumsum(showable, axis=1, dtype=np.uint8) <= site.widget.count + SPARE_CARDS)
+            folder = (self._out / "public" / shard_path(self._release, site.name, scope, pool.ranker, 0)).parent
+            sizes = ShardWriter(site.name, self._cards, lists, shown).write(folder, self._indexes[site.name])
+            described: ListSet = {"shards": len(sizes), "bytes": sum(sizes), "table": table}
+            self.sites[site.name]["lists"][f"{scope}/{pool.ranker}"] = described
+            if (scope, pool.ranker) == (site.scope, site.ranker):
+                counts = showable.sum(axis=1) * self._own[site.name][lists.rows]
+                self.listed[lists.rows] = np.maximum(self.listed[lists.rows], counts)
+
+
+def _showable(lists: Lists, fields: Ints, ranker: str) -> Mask:
+    """What `rank` gives a reader with no history."""
+    if not ranker.startswith(FIELD_FILTER):
+        return lists.strong
+    own = fields[lists.rows, None]
+    showable: Mask = lists.strong & ((own == 0) | (fields[lists.neighbours] == own))
+    return showable

@@ -1,0 +1,97 @@
+"""BibTeX and BibLaTeX."""
+
+import logging
+import re
+from collections.abc import Iterator
+
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import split_multiple_persons_names
+from bibtexparser.model import Entry, ParsingFailedBlock
+
+from seealso.sources.draft import Draft, Role
+from seealso.sources.record import BadRecordError, Record, Skipped
+from seealso.text.tex import without_tex
+
+_WORDS: dict[str, Role] = {
+    **{"title": "title", "subtitle": "subtitle", "abstract": "abstract", "year": "issued", "date": "issued"},
+    **{"journal": "venue", "journaltitle": "venue", "booktitle": "venue", "keywords": "keyword"},
+    **{"language": "language", "langid": "language"},
+}
+_LINKS: dict[str, Role] = {"doi": "doi", "url": "url", "pdf": "pdf"}
+_PEOPLE: dict[str, Role] = {"author": "author", "editor": "editor"}
+_INHERITED = ("year", "date", "booktitle")
+_CHAPTER_NUMBER = re.compile(r"(?:ch(?:ap(?:ter)?)?\b)?[\W\d]*(?:[ivxl]+|[a-z])?[\W\d]*", re.IGNORECASE)
+_PIECE = re.compile(r'[{}"#]|[^{}"#\\]+|\\.?', re.DOTALL)
+
+logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # Broken entries are reported here, with their file.
+
+
+def read_bibtex(text: str, skipped: Skipped) -> Iterator[Record]:
+    library = parse_string(text, parse_stack=[])
+    strings: dict[str, str] = {}
+    for string in library.strings:
+        strings[string.key.lower()] = _expanded(string.value, strings)
+    parents = {entry.key.lower(): entry for entry in library.entries}
+    for block in library.blocks:
+        line = f"line {(block.start_line or 0) + 1}"
+        # An entry that repeats a key or a field still holds a work.
+        entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
+        if entry is None:
+            skipped.add(line, "its braces or quotation marks do not match, or a comma is missing")
+        if not isinstance(entry, Entry):
+            continue
+        fields = _fields(entry, strings)
+        if parent := parents.get(fields.get("crossref", "").lower()):
+            fields = {name: value for name, value in _fields(parent, strings).items() if name in _INHERITED} | fields
+        try:
+            yield _draft(entry, _as_part(entry.entry_type.lower(), fields), own_key=entry is block).finish()
+        except BadRecordError as cause:
+            skipped.add(line, cause)
+
+
+def _as_part(kind: str, fields: dict[str, str]) -> dict[str, str]:
+    """Tell a book's parts apart. In BibTeX they all have its `title`, and a `chapter` that is a name or a number."""
+    book, chapter = fields.get("booktitle") or fields.get("title", ""), fields.get("chapter", "")
+    if kind not in ("book", "inbook", "incollection") or fields.get("title", book) != book:
+        return fields
+    if not _CHAPTER_NUMBER.fullmatch(chapter):
+        return fields | {"title": chapter, "subtitle": "", "booktitle": book}
+    names = ("volume",) if kind == "book" else ("volume", "chapter", "pages")
+    place = [f"{name} {fields[name]}" for name in names if fields.get(name)]
+    return fields | {"booktitle": ", ".join((book, *place))} if place else fields
+
+
+def _draft(entry: Entry, fields: dict[str, str], own_key: bool) -> Draft:
+    draft = Draft()
+    draft.add("id", entry.key if own_key else None)
+    draft.add("type", entry.entry_type)
+    for name, value in fields.items():
+        if name in _WORDS:
+            draft.add(_WORDS[name], without_tex(value, certain=True))
+        elif name in _PEOPLE:
+            names = split_multiple_persons_names(re.sub(r"(?<!\\)%.*", "", value))
+            draft.add(_PEOPLE[name], [without_tex(person, certain=True) for person in names if person != "others"])
+        else:
+            draft.add(_LINKS.get(name), re.sub(r"\\url|[\\{}]", "", value))
+    return draft
+
+
+def _fields(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
+    return {field.key.lower(): _expanded(field.value, strings).strip() for field in entry.fields}
+
+
+def _expanded(value: str, strings: dict[str, str]) -> str:
+    """Join the parts of `"text" # name # {text}`, which the parser leaves as written."""
+    parts, depth, quoted, size = [], 0, False, 0
+    for piece in _PIECE.findall(value):
+        depth -= piece == "}"
+        if piece == '"' and not depth:
+            quoted = not quoted
+        elif depth or quoted:
+            parts.append(piece)
+        elif piece not in "{}#":
+            parts.append(strings.get(piece.strip().lower(), piece.strip()))
+            if (size := size + len(parts[-1])) > 10_000:  # Strings that repeat each other can grow without end.
+                break
+        depth += piece == "{"
+    return "".join(parts)

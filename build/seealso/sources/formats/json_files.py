@@ -1,0 +1,103 @@
+"""JSON and JSON Lines, whoever wrote them: one work, a list, or a reply of an API."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Any
+
+import msgspec
+
+from seealso.errors import UserError
+from seealso.sources.formats import eprints, registry_json
+from seealso.sources.formats.opening import read_whole
+from seealso.sources.formats.papers_format import Line, line_from, record_from
+from seealso.sources.record import BadRecordError, Record, Skipped
+
+_LONGEST_LINE = 32 << 20
+_WHOLE_LINE = re.compile(rb"^\{.*\}[ \t\r]*$", re.MULTILINE)
+_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_ENVELOPES = ("message", "data", "items", "results", "hits", "papers", "records")
+_LINE = msgspec.json.Decoder(Line)
+# Besides their own errors, works of an unexpected shape raise these.
+_UNREADABLE = (BadRecordError, msgspec.DecodeError, ValueError, RecursionError, AttributeError, TypeError)
+_BROKEN = (json.JSONDecodeError, UnicodeError)
+
+
+def is_json(head: bytes) -> bool:
+    return bool(re.match(rb"\s*(?:\{|\[\s*[{\]])", head) or _WHOLE_LINE.search(head))
+
+
+def read_json(file: IO[bytes], head: bytes, skipped: Skipped) -> Iterator[Record]:
+    start = head.lstrip()
+    if not start.startswith(b"[") and (_WHOLE_LINE.search(head) or b"\n" not in start):
+        return _read_lines(file, skipped)
+    try:
+        document = _decode(read_whole(file))
+    except (ValueError, RecursionError) as error:
+        raise UserError(_cause(error)) from None
+    return records_in(document, "", skipped)
+
+
+def records_in(document: Any, place: str, skipped: Skipped) -> Iterator[Record]:
+    while isinstance(document, dict) and "title" not in document:
+        inner = next((document[name] for name in _ENVELOPES if isinstance(document.get(name), dict | list)), None)
+        if inner is None:
+            break
+        document = inner
+    listed = isinstance(document, list)
+    for number, item in enumerate(document if listed else [document], 1):
+        try:
+            yield _record(item)
+        except _UNREADABLE as error:
+            skipped.add(f"{place} item {number}".strip() if listed or not place else place, _cause(error))
+
+
+def _read_lines(file: IO[bytes], skipped: Skipped) -> Iterator[Record]:
+    for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1):
+        skipped.line = number
+        if len(line) == _LONGEST_LINE:
+            raise UserError(f"line {number} is longer than {_LONGEST_LINE >> 20} MB. Save one record a line")
+        try:
+            try:
+                yield record_from(_LINE.decode(line))
+            except msgspec.DecodeError:
+                yield from records_in(_decode(line), f"line {number}", skipped)
+        except _UNREADABLE as error:
+            if line.startswith(b"{") and not line.endswith(b"\n") and isinstance(error, _BROKEN):
+                raise UserError(f"it is cut short in the middle of line {number}") from None
+            if not line.isspace():
+                skipped.add(f"line {number}", _cause(error))
+
+
+def _decode(content: bytes) -> Any:
+    """pandas writes NaN for a missing value. Escapes that spell no character could be neither stored nor shown."""
+    return json.loads(
+        _LONE_SURROGATE.sub(lambda found: found[1] or "", content.decode()), parse_constant=lambda _: None
+    )
+
+
+def _record(item: Any) -> Record:
+    if not isinstance(item, dict):
+        raise BadRecordError("it is not a JSON object")
+    if "DOI" in item and not {"id", "ID", "Id"} & item.keys():
+        return registry_json.crossref(item).finish()
+    if isinstance(item.get("attributes"), dict) or "publicationYear" in item:
+        return registry_json.datacite(item.get("attributes", item)).finish()
+    if "authorships" in item or ("openalex.org/" in str(item.get("id")) and "publication_year" in item):
+        return registry_json.openalex(item).finish()
+    if "eprintid" in item:
+        return eprints.eprint(item).finish()
+    if isinstance(item.get("metadata"), dict) and "links" in item:
+        return registry_json.invenio(item).finish()
+    return record_from(line_from(item))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "it is not UTF-8 text"
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is not valid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}"
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return f"a field has an unexpected shape ({error})" if isinstance(error, AttributeError | TypeError) else str(error)

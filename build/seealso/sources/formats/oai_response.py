@@ -1,0 +1,109 @@
+"""Read one OAI-PMH response, from a server or a file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from seealso.errors import UserError
+from seealso.sources.draft import Draft
+from seealso.sources.formats.xml_metadata import READERS, add_metadata
+from seealso.sources.formats.xml_stream import Element, discard, elements, local_name, text_of
+from seealso.sources.record import BadRecordError, Record, Skipped
+from seealso.sources.urls import eprints_twin, host_of, is_doi
+
+# Where each platform keeps its endpoint, below the address of its home page.
+ENDPOINTS = ("/server/oai/request", "/oai/request", "/cgi/oai2", "/do/oai/", "/oai2d", "/oai", "/index.php/index/oai")
+_ENDPOINT = re.compile(r"(?:/index\.php/index|/index)?/+(?:server/oai/\w+|oai/\w+|cgi/oai2|do/oai|oai2d?|oai)/?$")
+_FACTS = ("responseDate", "request", "granularity", "metadataPrefix")
+
+
+@lru_cache(maxsize=256)
+def home_of(address: str) -> str:
+    """The address of a repository, from that of its endpoint."""
+    return _ENDPOINT.sub("", address.partition("?")[0]).rstrip("/")
+
+
+@dataclass
+class Response:
+    """Iterate over `read` for the records. The other fields are complete once that ends."""
+
+    address: str = ""  # Of the endpoint.
+    root: str = ""
+    verb: str = ""
+    error: str = ""  # Its code.
+    message: str = ""
+    token: str = ""
+    size: int = 0  # Of the whole list, where the server says.
+    facts: dict[str, list[str]] = field(default_factory=dict)
+
+    def read(self, chunks: Iterable[bytes], skipped: Skipped) -> Iterator[tuple[Record, str]]:
+        """Yield each record with its datestamp. One that is only a header, or unreadable, has no title."""
+        last = None
+        for element in elements(chunks, ("record", "header", "error", "resumptionToken", *_FACTS)):
+            name, parent = local_name(element), element.getparent()
+            if element is last:  # A file of one record closes it, then gives it again as the root.
+                self.root = name
+            elif name == "record" and len(element) and local_name(element[0]) == "header":
+                yield self._record(element[0], element, skipped)
+                discard(element)
+            elif parent is None:
+                self.root, self.verb = name, local_name(element[-1]) if len(element) else ""
+                if name in READERS:
+                    yield self._record(None, [element], skipped)
+            elif name == "header":
+                if local_name(parent) == "ListIdentifiers":
+                    yield self._record(element, None, skipped)
+                    discard(element)
+            elif name == "error":
+                self.error, self.message = element.get("code", "error"), text_of(element)[:200]
+            elif name == "resumptionToken":
+                size = element.get("completeListSize", "")
+                self.token, self.size = text_of(element), int(size) if size.isdecimal() and len(size) < 12 else 0
+            elif name in _FACTS:
+                self.facts.setdefault(name, []).append(text_of(element))
+                if name == "request" and not self.address and host_of(text_of(element)):
+                    self.address = text_of(element)
+            last = element
+
+    def _record(self, header: Element | None, parts: Iterable[Element] | None, skipped: Skipped) -> tuple[Record, str]:
+        draft, stamp = Draft(), ""
+        for part in () if header is None else header:
+            name = local_name(part)
+            if name == "datestamp":
+                stamp = text_of(part)
+            else:
+                draft.add("id" if name == "identifier" else "set", part.text)
+        bare = Record(
+            id=draft.values.get("id", [""])[0], deleted=header is not None and header.get("status") == "deleted"
+        )
+        if bare.deleted or parts is None:
+            return bare, stamp
+        try:
+            bodies = parts if header is None else (b for p in parts if local_name(p) == "metadata" for b in p)
+            add_metadata(draft, next(iter(bodies)))
+            record = draft.finish(home_of(self.address))
+            if self.address.endswith("/oai2d") and record.id.startswith("oai:") and is_doi(record.url):
+                record.url = (
+                    f"{home_of(self.address)}/records/{record.id.rpartition(':')[2]}"  # InvenioRDM gives no page.
+                )
+            elif self.address.endswith("/cgi/oai2"):
+                record.links += eprints_twin(record.url)
+            return record, stamp
+        except (BadRecordError, StopIteration) as cause:
+            skipped.add(f"record {bare.id or 'without an identifier'}", str(cause) or "it has no metadata")
+            return bare, stamp
+
+
+def read_saved_response(chunks: Iterable[bytes], skipped: Skipped) -> Iterator[Record]:
+    response, found = Response(), False
+    for record, _ in response.read(chunks, skipped):
+        found = True
+        if record.title or record.deleted:
+            yield record
+    if response.error:
+        raise UserError(f"it holds no records, only the OAI-PMH error {response.error}: {response.message}")
+    if response.root == "OAI-PMH" and response.verb not in ("ListRecords", "GetRecord"):
+        raise UserError(f"it is a reply to {response.verb}, which holds no records. Save a reply to ListRecords")
+    if not found:
+        raise UserError(f"it is XML (<{response.root}>) with no OAI-PMH or EPrints records in it")

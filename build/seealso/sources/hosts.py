@@ -1,0 +1,43 @@
+"""The addresses that belong to a site. Nothing that a reader or a record names is fetched from any other."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from seealso.release.identifiers import alias_of
+from seealso.settings.project import SiteSettings
+from seealso.settings.sources import as_sources
+from seealso.sources.formats.oai_response import home_of
+from seealso.sources.urls import host_of
+
+
+class SiteHosts:
+    """From the settings alone: its origins or, without any, the repositories that it harvests."""
+
+    def __init__(self, site: SiteSettings) -> None:
+        harvested = [home_of(source.location) for source in as_sources(site.sources) if source.harvested]
+        self.homes = [home.rstrip("/") for home in site.origins or harvested]
+        self._hosts = {host_of(address) for address in (*self.homes, *harvested)} - {""}
+
+    def may_fetch(self, url: str) -> bool:
+        return host_of(url) in self._hosts
+
+    def owns(self, url: str) -> bool:
+        """Stricter than `may_fetch`: journals that share a host each own only their path."""
+        return self.address_of(url) != ""
+
+    def address_of(self, name: str) -> str:
+        """Where on the site to ask for a link or handle; empty if it lies elsewhere."""
+        link = f"https://{name.removeprefix('url:')}" if name.startswith("url:") else name
+        host = host_of(link)
+        if host in ("", "hdl.handle.net"):
+            alias = alias_of(name)
+            return f"{self.homes[0]}/handle/{alias[4:]}" if alias.startswith("hdl:") and self.homes else ""
+        tail = re.sub(r"^[^/]*//[^/?#]*|#.*", "", link)
+        path = unquote(tail.partition("?")[0])
+        if ".." in re.split(r"[/\\;]", path):
+            return ""
+        for home in self.homes:
+            parts = urlsplit(home)
+            if host == host_of(home) and f"{path}/".startswith(f"{unquote(parts.path)}/"):
+                return f"{parts.scheme}://{parts.netloc}{tail}"
+        return ""

@@ -1,0 +1,74 @@
+"""Turn JATS, HTML and TeX into one line of readable text."""
+
+import html
+import html.entities
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from seealso.text.tex import without_tex
+
+LONGEST_TITLE = 1000
+LONGEST_ABSTRACT = 20_000
+
+_BLOCKS = "p|br|hr|div|h[1-6]|[uod]l|li|d[dt]|table|t[rdh]|tbody|thead|pre|blockquote|sec|title|abstract|list|list-item"
+_INLINE = (
+    "a|b|i|u|em|strong|span|font|su[bp]|inf|scp?|tt|code|small|big|center|img|italic|bold|underline|monospace|xref"
+    "|ext-link|uri|inline-formula|tex-math|formula|math|m[inos]|mrow|msu[bp]|msubsup|mtext|mfrac|semantics"
+)
+# Only known tags, with well-formed attributes, so that "a<b and c>d" and "<unk>" stay.
+_TAG = re.compile(
+    rf"""</?(?:(?:[a-z]+:)?({_BLOCKS})|{_INLINE}|(?:jats|mml|ns\d|o):[\w-]+)"""
+    r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?>""",
+    re.IGNORECASE,
+)
+_HIDDEN = re.compile(r"<!--[^<]*?-->|<(style|(?:mml:)?annotation)\b[^<]*</\1>|<!\[CDATA\[|\]\]>", re.IGNORECASE)
+_SQUEEZED = re.compile(r"(?<=[a-z])<i>([A-Z][a-z]{3}[^<]*)</i>(?=[a-z])")  # Crossref drops the spaces around italics.
+_TEX_BESIDE_MATHML = re.compile(r"<((?:jats:)?tex-math)\b[^<]*</\1>")
+_ENTITY = re.compile(r"&(?:amp;){0,2}(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,30});")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\u202a-\u202e]")
+_LABEL = re.compile(r"(?i:abstract|summary|résumé|resumen|resumo|özet|zusammenfassung)(?:\s*[:.]\s*|\s+(?=[A-Z])|$)")
+
+
+def readable(text: str, limit: int = LONGEST_TITLE) -> str:
+    """Each step has a cheap guard, since nearly all text needs none."""
+    if len(text) > 10 * limit:
+        text = text[: 10 * limit]
+    if "&" in text:
+        text = _ENTITY.sub(_character, text)
+    if "<" in text:
+        if "mml:math" in text:
+            text = _TEX_BESIDE_MATHML.sub("", text)
+        text = _SQUEEZED.sub(r" \1 ", text)
+        text = _TAG.sub(lambda tag: " " if tag[1] else "", _HIDDEN.sub("", text))
+    if "\\" in text or "$" in text or "{" in text:
+        text = without_tex(text)
+    if "\n" in text:
+        text = text.strip().replace("\n", " ")
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = " ".join(_INVISIBLE.sub("", text).split())
+    return (text if text.isascii() else normalize("NFC", text)).strip()[:limit]
+
+
+def readable_abstract(text: str) -> str:
+    text = readable(text, LONGEST_ABSTRACT)
+    label = _LABEL.match(text)
+    # "Abstract Meaning Representation" begins with no label.
+    if label and (label[0].rstrip()[-1] in ":." or not text[label.end() :].partition(" ")[2][:1].isupper()):
+        return text[label.end() :]
+    return text
+
+
+def readable_all(texts: Sequence[str]) -> tuple[str, ...]:
+    """One look at the whole list spares most lists a look at each item."""
+    whole = " ".join(texts)
+    if whole and readable(whole) == whole:
+        return tuple(texts)
+    return tuple(filter(None, map(readable, texts)))
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    return html.unescape(f"&{name};") if name[0] == "#" else html.entities.html5.get(f"{name};", f"&{name};")
