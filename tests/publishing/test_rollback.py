@@ -115,3 +115,15 @@ def test_a_rollback_hides_a_paper_only_if_its_card_links_to_a_removed_duplicate(
     folder.run("rollback")
     assert link not in folder.links()
     assert (PAPERS[3]["title"] in visible_titles(folder.destination)) == (removed == 24)
+
+
+def test_a_rollback_undoes_an_export_with_wrong_links_but_not_the_replacement_of_one_deposit(folder):
+    folder.export(PAPERS)
+    links = folder.links()
+    folder.export([paper | {"url": f"http://localhost/{paper['id']}"} for paper in PAPERS])
+    folder.run("rollback")
+    assert folder.links() == links
+    folder.export(PAPERS)
+    folder.export([PAPERS[0] | {"id": "again", "url": "https://repository.example.org/again"}, *PAPERS[1:]])
+    folder.run("rollback")
+    assert folder.links() == links - {PAPERS[0]["url"]}

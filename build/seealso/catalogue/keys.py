@@ -3,7 +3,7 @@
 So a key follows its paper through merges and splits, and a block on all of a paper's keys follows each of its parts.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -49,13 +49,15 @@ def assign_keys(groups: Sequence[list[Item]], state: Path) -> Keys:
     heirs = {old[was].paper or old[was].key: group_of[matches[was]] for was in sorted(matches, reverse=True)}
     members: defaultdict[int, list[Entry]] = defaultdict(list)
     gone: list[Entry] = []
-    dead_links: set[str] = set()
+    moved = _moved_sources(old, [was for was in matches if new[matches[was]].anchors != old[was].anchors], owner)
     for was, entry in enumerate(old):
         if was in matches:
-            new[matches[was]].key = entry.key
-            members[group_of[matches[was]]].append(new[matches[was]])
+            now = new[matches[was]]
+            now.key, now.former_pages = entry.key, entry.former_pages
+            if now.anchors != entry.anchors and entry.source not in moved:
+                now.former_pages = tuple(sorted({*entry.former_pages, *entry.pages} - {*now.anchors}))
+            members[group_of[matches[was]]].append(now)
             continue
-        dead_links.update(page for page in entry.pages if page not in owner)
         heir = heirs.get(entry.paper or entry.key, next((owner[a] for a in entry.aliases if a in owner), None))
         (gone if heir is None else members[heir]).append(entry)
 
@@ -74,7 +76,16 @@ def assign_keys(groups: Sequence[list[Item]], state: Path) -> Keys:
     copies = (entry for entries in members.values() for entry in entries[1:])
     write_frames(state / _FILE, chain((entries[0] for entries in members.values()), copies, gone))
     by_group = [[entry.key for entry in members[index]] for index in range(len(groups))]
-    return Keys(by_group, sorted(entry.key for entry in gone), sorted(dead_links), owner)
+    pages = {page for entry in chain(old, new) for page in entry.former_pages}
+    pages.update(page for was, entry in enumerate(old) if was not in matches for page in entry.pages)
+    return Keys(by_group, sorted(entry.key for entry in gone), sorted(pages - owner.keys()), owner)
+
+
+def _moved_sources(old: list[Entry], changed: list[int], owner: dict[str, int]) -> set[str]:
+    """The sources whose records have mostly changed address. That is a move or a fault, which a rollback may undo."""
+    readdressed = Counter(old[was].source for was in changed if not owner.keys() >= {*old[was].pages})
+    sizes = Counter(entry.source for entry in old)
+    return {source for source, count in readdressed.items() if 2 * count > sizes[source]}
 
 
 def _entry(item: Item) -> Entry:

@@ -21,6 +21,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     title_key: str
     year: int | None
     paper: str = ""  # The key of the paper that it is a further copy of.
+    former_pages: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[str]:
