@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from seealso.blend import screening
 from seealso.blend.content import PROPOSALS, Content
 from seealso.blend.evidence import Evidence, Graph
 from seealso.blend.learning import Learned, fair_to_recent_work, learn
@@ -14,6 +13,7 @@ from seealso.blend.reasons import Reasons
 from seealso.blend.scored import STRONG, Scorer
 from seealso.blend.scorers import ByContent, ByEvidence, BySignal
 from seealso.blend.shared_phrases import SharedPhrases
+from seealso.catalogue.screening import screen
 from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
 from seealso.release.manifest import DEFAULT_RANKER
@@ -31,7 +31,7 @@ class Rankers:
 
     def __init__(self, corpus: Corpus, settings: RankingSettings, names: Collection[str]) -> None:
         self.notes = [f"signals  {', '.join(settings.signals)}"]  # For the build's summary.
-        self._subjectless, self._listable, self._works = screening.screen(corpus.papers)
+        self._subjectless, self._listable, self._works = screen(corpus.papers)
         self._boosts = np.array([_TYPE_BOOSTS.get(paper.type, 1) for paper in corpus.papers], np.float32)
         self._parts = {name: signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
