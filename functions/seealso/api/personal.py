@@ -10,7 +10,7 @@ from seealso.release.cards import Card, card_for
 from seealso.release.reader import Release
 
 _CANDIDATES = 400  # All the strong neighbours of the views that count.
-_STEADINESS = 10  # The constant of reciprocal rank fusion. A larger one moves results less.
+RRF_K = 10  # The constant of reciprocal rank fusion. A larger one moves results less.
 
 
 def visits_open_to(reader: Reader, profile: Profile) -> list[Visit]:
@@ -64,7 +64,7 @@ def reordered(
 
     def merit(position: int) -> tuple[bool, float]:
         key = keys[position]
-        lift = 1 / (_STEADINESS + liked.index(key)) if key in liked else 0
-        return key not in profile.hidden, 1 / (_STEADINESS + position) + lift
+        lift = 1 / (RRF_K + liked.index(key)) if key in liked else 0
+        return key not in profile.hidden, 1 / (RRF_K + position) + lift
 
     return sorted(range(len(results)), key=merit, reverse=True)
