@@ -32,7 +32,7 @@ def two_sites(folder, one, other):
 def test_one_work_on_two_sites_is_one_paper(tmp_path, one, other):
     catalogue = two_sites(tmp_path, one, other)
     assert [[copy.site for copy in paper.copies] for paper in catalogue.papers] == [["a", "b"]]
-    assert catalogue.merged == 1
+    assert catalogue.health.merged == 1
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ ANTS = {"id": "ants", "title": "Ants"}
 
 def test_equal_inputs_give_an_equal_catalogue_which_is_stored(tmp_path):
     first = catalogue_of(tmp_path, BEES, ANTS)
-    assert first == catalogue_of(tmp_path, ANTS, BEES) == load_catalogue(tmp_path / "state")
+    assert first == catalogue_of(tmp_path, ANTS, BEES)
+    assert first.papers == load_catalogue(tmp_path / "state").papers
 
 
 def test_a_key_survives_a_new_title_id_or_absence(tmp_path):
@@ -47,7 +48,7 @@ def test_a_failing_source_keeps_its_records_and_an_unnamed_one_is_dropped(tmp_pa
     Path(bees).unlink()
     Path(ants).write_text("<html>Sign in</html>")
     failed = update(tmp_path, site("a", bees), site("b", ants))
-    assert (sorted(by_id(failed)), failed.failures) == (["ants", "bees"], {bees: 1, ants: 1})
+    assert (sorted(by_id(failed)), failed.health.failures) == (["ants", "bees"], {bees: 1, ants: 1})
     assert list(by_id(update(tmp_path, site("a", bees)))) == ["bees"]
 
 
@@ -57,7 +58,7 @@ def test_a_mistyped_or_useless_source_leaves_the_catalogue_whole(tmp_path):
     for name, reason in (("paper.jsonl", "There is no file"), ("empty", "empty: it is empty")):
         with pytest.raises(UserError, match=reason):
             update(tmp_path, site("a", name))
-    assert load_catalogue(tmp_path / "state") == before
+    assert load_catalogue(tmp_path / "state").papers == before.papers
 
 
 def test_a_crash_while_writing_leaves_the_state_whole(tmp_path, monkeypatch):
@@ -65,7 +66,7 @@ def test_a_crash_while_writing_leaves_the_state_whole(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr("os.fsync", lambda _: 1 / 0)
         catalogue_of(tmp_path, ANTS)
-    assert load_catalogue(tmp_path / "state") == before
+    assert load_catalogue(tmp_path / "state").papers == before.papers
 
 
 def test_state_of_another_version_is_refused(tmp_path):
@@ -84,7 +85,7 @@ def test_a_folder_stands_for_its_files_and_a_deletion_in_one_counts_in_all(tmp_p
     (folder / "2.xml").write_text(envelope(f"<ListRecords>{gone.record()}</ListRecords>"))
     (folder / ".DS_Store").write_text("x")
     catalogue = update(tmp_path, site("a", "saved"))
-    assert (list(by_id(catalogue)), catalogue.errors) == (["oai:x:kept"], {})
+    assert (list(by_id(catalogue)), catalogue.health.errors) == (["oai:x:kept"], {})
 
 
 @pytest.mark.parametrize(

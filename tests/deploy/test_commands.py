@@ -73,10 +73,12 @@ def test_deploy_uploads_only_what_the_settings_name_and_prints_the_tag(deployed,
 
 def test_deploy_says_why_a_build_failed_and_force_reaches_the_build(deployed, stack):
     deployed.deploy({"a": records(40)})
-    refusal = deployed.deploy({"a": records(10)}, fails=True)
+    refusal = deployed.deploy({"a": records(40)}, extra='[readings]\nfile = "a.jsonl"\n', fails=True)
     assert refusal.stdout == ""
-    assert "would shrink" in refusal.output
+    assert "no header row" in refusal.output
     assert "https://console.example/log" in refusal.output
+    short = deployed.deploy({"a": records(10)}, fails=True)
+    assert (short.exit_code, "would shrink" in short.stderr, "<script" in short.stdout) == (3, True, True)
     deployed.deploy({"a": records(10)}, "--force")
     assert required_manifest(stack.destination)["papers"] == 10
 

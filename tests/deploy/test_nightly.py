@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from seealso.catalogue.health import load_health
 from seealso.deploy import nightly, project
 from seealso.deploy.status import read_status
 from seealso.publishing.live import required_manifest
@@ -58,8 +59,8 @@ def test_a_source_that_keeps_failing_raises_the_alarm_and_keeps_its_records(depl
     repository.fault = lambda query: (500, {}, "Down")
     for _ in range(3):
         assert deployed.nightly().exit_code == 0
-    (failure,) = read_status(stack.private).failing.values()
-    assert (failure.runs, "500" in failure.error) == (3, True)
+    health = load_health(stack.private)
+    assert (health.failures, "500" in health.errors[repository.url]) == ({repository.url: 3}, True)
     repository.fault = None
     deployed.nightly()
     assert deployed.metric("FailingSources") == [0, 0, 0, 1, 0]

@@ -1,3 +1,4 @@
+import json
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
@@ -6,7 +7,7 @@ import pytest
 from werkzeug import Request, Response
 
 from seealso.deploy.stack import open_stack
-from seealso.deploy.status import Failure, read_status, write_status
+from seealso.deploy.status import read_status, write_status
 from seealso.local.servers import Server
 from seealso.settings.deployment import DeploymentSettings
 from tests.support.functions import Front, in_this_process
@@ -70,10 +71,11 @@ def test_each_fault_of_an_item_page_gets_its_fix(service):
 
 def test_each_fault_of_a_deployment_is_reported(service, deployed, account):
     stack = open_stack(DeploymentSettings())
-    deployed.deploy({"a": PAPERS[:3], "b": PAPERS[3:6]}, fails=True)
+    deployed.deploy({"a": PAPERS[:3], "b": PAPERS[3:6]}, extra='[readings]\nfile = "a.jsonl"\n', fails=True)
     status = read_status(stack.private)
     status.succeeded = datetime.now(UTC) - timedelta(days=3)
-    status.failing = {"https://down.localhost/oai": Failure(3, "HTTP 500")}
+    down = "https://down.localhost/oai"
+    stack.private.write("state/build.json", json.dumps({"errors": {down: "HTTP 500"}, "failures": {down: 3}}).encode())
     write_status(stack.private, status)
     stack.private.delete(path for path in stack.private.sizes("releases") if path.endswith("cards.table"))
     service.front.cdn.api_faults.status = 502
@@ -86,7 +88,7 @@ def test_each_fault_of_a_deployment_is_reported(service, deployed, account):
     report = seealso("doctor", "--sample", 0, fails=True).stdout
     for sign in (
         "The stack is UPDATE_ROLLBACK_COMPLETE",
-        "would shrink",
+        "no header row",
         "The lists are stale",
         "failed in the last 3 builds: HTTP 500",
         "seealso rollback",

@@ -1,7 +1,7 @@
 import pytest
 
-from seealso.blend.screening import screen
 from seealso.catalogue.paper import Paper
+from seealso.catalogue.screening import screen
 from seealso.text.title_forms import retracted_title
 
 RETRACTED = """[RETRACTED] Tides

@@ -1,28 +1,34 @@
 """How the last build's sources fared. It is state and not part of a release, since it changes when no paper does."""
 
-import json
 from pathlib import Path
-from typing import TypedDict
 
+import msgspec
+
+from seealso.release.stores import Store
 from seealso.state.replacing import replacing
 
-_FILE = "build.json"
+HEALTH = "build.json"
 
 
-class Health(TypedDict):
-    sources: dict[str, list[str]]  # By site.
-    skipped: int  # Records that could not be read.
-    merged: int  # Records that are further copies of a paper.
-    errors: dict[str, str]  # By source, for those that failed.
-    failures: dict[str, int]  # For those sources, how many builds in a row have failed.
-    unfinished: list[str]  # Sources whose harvest goes on in the next build.
+class Health(msgspec.Struct):
+    format: int = 1
+    sources: dict[str, list[str]] = {}  # By site.
+    records: dict[str, int] = {}  # By site, how many its sources gave, withheld ones too.
+    skipped: int = 0  # Records that could not be read.
+    merged: int = 0  # Records that are further copies of a paper.
+    errors: dict[str, str] = {}  # By source, for those that failed.
+    failures: dict[str, int] = {}  # For those sources, how many builds in a row have failed.
+    unfinished: list[str] = []  # Sources whose harvest goes on in the next build.
 
 
 def save_health(state: Path, health: Health) -> None:
-    with replacing(state / _FILE) as file:
-        file.write(json.dumps({"format": 1, **health}).encode())
+    with replacing(state / HEALTH) as file:
+        file.write(msgspec.json.encode(health))
 
 
-def load_health(state: Path) -> Health:
-    health: Health = json.loads((state / _FILE).read_bytes())
-    return health
+def load_health(store: Store, folder: str = "state") -> Health:
+    """Read it from a build folder or a private bucket. Before the first build it is empty."""
+    try:
+        return msgspec.json.decode(store.read(f"{folder}/{HEALTH}"), type=Health)
+    except FileNotFoundError:
+        return Health()

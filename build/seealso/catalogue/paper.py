@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from seealso.catalogue.health import Health
+
 
 class Copy(msgspec.Struct, kw_only=True, gc=False):
     """One record of a paper on one site."""
@@ -32,17 +34,12 @@ class Paper(msgspec.Struct, kw_only=True, gc=False):
     references: tuple[str, ...] = ()  # Keys of the catalogue's papers that it cites.
     outside_references: tuple[str, ...] = ()  # DOIs that it cites and the catalogue lacks.
     citations: int | None = None  # As a registry counts them.
-    former_keys: tuple[str, ...] = ()  # Of papers merged into it, which histories may still name.
+    former_keys: tuple[str, ...] = ()  # Of its other copies, which histories may still name.
 
 
 @dataclass(frozen=True)
 class Catalogue:
     papers: list[Paper]  # Those that may be recommended, in key order.
     withdrawn: list[str] = field(default_factory=list)  # Keys that were published once and may not be now.
-    skipped: int = 0  # Records of this run that could not be read.
-    merged: int = 0  # Records that are further copies of a paper.
-    errors: dict[str, str] = field(default_factory=dict)  # By source, for those that failed in this run.
-    failures: dict[str, int] = field(default_factory=dict)  # For those sources, how many builds in a row have failed.
-    unfinished: list[str] = field(default_factory=list)  # Sources whose harvest goes on in the next build.
     dead_links: list[str] = field(default_factory=list)  # Scoped aliases of the pages that are gone.
-    records: dict[str, int] = field(default_factory=dict)  # By site, how many its sources gave, withheld ones too.
+    health: Health = field(default_factory=Health)

@@ -5,13 +5,16 @@ from operator import attrgetter
 from pathlib import Path
 
 from seealso.catalogue.eligibility import eligible_works
+from seealso.catalogue.health import Health, load_health, save_health
 from seealso.catalogue.keys import assign_keys
 from seealso.catalogue.merge import paper_of
 from seealso.catalogue.paper import Catalogue
 from seealso.catalogue.references import link_references
-from seealso.catalogue.store import load_summary, save_catalogue
+from seealso.catalogue.store import save_catalogue
 from seealso.errors import UserError
+from seealso.release.stores import FolderStore
 from seealso.settings.project import Settings
+from seealso.settings.sources import as_sources
 from seealso.sources.exports import shrinkage
 from seealso.sources.gathering import drop_others, gather
 from seealso.sources.holding import Holding
@@ -41,7 +44,7 @@ def update_catalogue(
     if errors and not any(holding.records for holding in holdings):
         raise UserError("\n".join(f"{source}: {error}." for source, error in errors.items()))
 
-    before = load_summary(state)
+    before = load_health(FolderStore(state), ".")
     records = {site.name: sum(len(h.records) for h in holdings if h.site is site) for site in settings.sites}
     expected = {} if force else {**(published or {}), **before.records}
     for name, count in records.items():
@@ -52,18 +55,18 @@ def update_catalogue(
     keys = assign_keys(groups, state)
     papers = [paper_of(key, group, tuple(former)) for (key, *former), group in zip(keys.by_group, groups, strict=True)]
     link_references(papers, groups, keys.owner)
-    catalogue = Catalogue(
-        papers=sorted(papers, key=attrgetter("key")),
-        withdrawn=keys.withdrawn,
+    health = Health(
+        sources={site.name: [source.location for source in as_sources(site.sources)] for site in settings.sites},
+        records=records,
         skipped=sum(holding.skipped.count for holding in holdings),
         merged=sum(map(len, groups)) - len(groups),
         errors=errors,
         failures={source: before.failures.get(source, 0) + 1 for source in errors},
         unfinished=[holding.source.location for holding in holdings if holding.unfinished],
-        dead_links=keys.dead_links,
-        records=records,
     )
+    catalogue = Catalogue(sorted(papers, key=attrgetter("key")), keys.withdrawn, keys.dead_links, health)
     save_catalogue(state, catalogue)
+    save_health(state, health)
     drop_others(state / "sources", holdings)
     return catalogue
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from seealso.catalogue.paper import Catalogue
+from seealso.catalogue.health import Health
 from seealso.release.manifest import Manifest
 from seealso.settings.project import Settings
 
@@ -28,4 +28,4 @@ class BuildSummary:
     manifest: Manifest
     changed: bool  # Whether `manifest` is of a new release.
     lines: list[str]  # For the user.
-    catalogue: Catalogue  # Without its papers.
+    health: Health

@@ -2,6 +2,8 @@
 
 import click
 
+SOURCE_FAILED = 3  # The exit status when the other sources were published.
+
 published_at = click.option(
     "--out", metavar="DIR", help="The folder or s3:// address that was built to. By default, the deployed stack."
 )

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from seealso.catalogue.health import Health, load_health
+from seealso.catalogue.health import load_health
 from seealso.deploy.archives import fetch_archive, store_archive
 from seealso.deploy.aws import dynamodb_client
 from seealso.deploy.project import fetch_project
 from seealso.deploy.remote import workspace
 from seealso.deploy.stack import Stack
-from seealso.deploy.status import PERSISTENT, Failure, Status, read_status, write_status
+from seealso.deploy.status import PERSISTENT, Status, read_status, write_status
 from seealso.errors import UserError
 from seealso.pipeline.request import BuildRequest, BuildSummary
 from seealso.publishing.destination import in_folder
@@ -47,7 +47,6 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
                 force=force,
             )
             summary = work.build(request)
-        _note_sources(status, load_health(work.out / "state"))
         _forget_removed_sites(stack, status, list(summary.manifest["sites"]))
         if not summary.changed:
             facts = facts_path(summary.manifest["release"])  # The reports read it.
@@ -56,11 +55,6 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
         work.save_state()
         copy_reports(work.out, stack.destination)
     return summary
-
-
-def _note_sources(status: Status, health: Health) -> None:
-    status.failing = {source: Failure(health["failures"][source], error) for source, error in health["errors"].items()}
-    status.unfinished = health["unfinished"]
 
 
 def _forget_removed_sites(stack: Stack, status: Status, sites: list[str]) -> None:
@@ -110,7 +104,7 @@ def _recorded(stack: Stack) -> Iterator[Status]:
 def _send_metrics(stack: Stack, status: Status) -> None:
     values = {
         "UpToDate": int(not status.error),
-        "FailingSources": sum(failure.runs >= PERSISTENT for failure in status.failing.values()),
+        "FailingSources": sum(runs >= PERSISTENT for runs in load_health(stack.private).failures.values()),
     }
     stack.session.client("cloudwatch").put_metric_data(
         Namespace="seealso",

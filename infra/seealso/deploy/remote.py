@@ -43,16 +43,16 @@ class Workspace:
         request = replace(request, out=self.out)
         with pruned(self._destination, self._lease.confirm):
             try:
-                summary = prepare(request, self._destination)
+                prepared = prepare(request, self._destination)
             finally:
                 # Even after a failure, so that a harvest goes on where it stopped. And before the release, whose
                 # keys readers' histories will hold.
                 self.save_state()
-            if summary.changed:
-                log.info("Uploading release %s", summary.manifest["release"])
-                copy_release(self.out, summary.manifest, self._destination)
+            if prepared.summary.changed:
+                log.info("Uploading release %s", prepared.summary.manifest["release"])
+                copy_release(self.out, prepared.summary.manifest, self._destination)
             self._lease.confirm()
-            summary = go_live(request, summary, self._destination)
+            summary = go_live(request, prepared, self._destination)
         in_folder(self.out).public.write(MANIFEST, dump_manifest(summary.manifest))  # For the reports.
         prune_snapshots(self._bucket, datetime.now(UTC))
         return summary

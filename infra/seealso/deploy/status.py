@@ -11,18 +11,11 @@ STATUS = "status.json"
 PERSISTENT = 3  # Runs in a row, after which a source's failure raises the alarm.
 
 
-class Failure(msgspec.Struct):
-    runs: int
-    error: str
-
-
 class Status(msgspec.Struct):
     format: Literal[1] = 1
     ended: datetime | None = None
     succeeded: datetime | None = None  # The last time that a run did.
     error: str = ""
-    failing: dict[str, Failure] = {}  # By source.
-    unfinished: list[str] = []  # Sources whose harvest goes on in the next run.
     sites: list[str] = []  # Those that may have data here.
 
 

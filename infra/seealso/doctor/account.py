@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 
+from seealso.catalogue.health import load_health
 from seealso.deploy.codebuild import describe_failure, last_build
 from seealso.deploy.stack import Stack
 from seealso.deploy.status import PERSISTENT, read_status
@@ -40,12 +41,13 @@ def check_builds(stack: Stack) -> Iterator[Finding]:
             yield Finding("FAIL", f"The lists are stale. {text}", "Check `schedule`, and run `seealso deploy`.")
         else:
             yield Finding("ok", text)
-    for source in status.unfinished:
+    health = load_health(stack.private)
+    for source in health.unfinished:
         yield Finding("ok", f"The harvest of {source} is not finished, and goes on in the next build.")
-    for source, failure in status.failing.items():
+    for source, runs in health.failures.items():
         yield Finding(
-            "FAIL" if failure.runs >= PERSISTENT else "warn",
-            f"{source} failed in the last {f'{failure.runs} builds' if failure.runs > 1 else 'build'}: {failure.error}",
+            "FAIL" if runs >= PERSISTENT else "warn",
+            f"{source} failed in the last {f'{runs} builds' if runs > 1 else 'build'}: {health.errors[source]}",
             "Try it with `seealso inspect SOURCE`. Its earlier records are kept meanwhile.",
         )
 

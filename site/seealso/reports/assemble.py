@@ -16,6 +16,7 @@ from seealso.analytics.traffic import referrals
 from seealso.catalogue.health import load_health
 from seealso.readings.imported import load_readings
 from seealso.release.reader import open_release
+from seealso.release.stores import FolderStore
 from seealso.reports.model import Figure, Report, Section
 from seealso.reports.names import CONSORTIUM, check_site
 from seealso.reports.sections.catalogue import citations_section, health_section
@@ -88,7 +89,7 @@ class Reporter:
             survey_section(totals, from_events.comments if from_events else None),
             *([from_events.culture] if from_events else []),
             self._loans_section(site),
-            health_section(facts, load_health(self.out / "state"), site, totals.total("unknown")),
+            health_section(facts, load_health(FolderStore(self.out)), site, totals.total("unknown")),
             citations_section(facts),
         ]
         filled = [section for section in sections if section.tiles or section.figures]

@@ -12,7 +12,7 @@ from tests.support.oai_server import Deposit, Repository, dublin_core, now, oai_
 
 def numbers(folder, server, **settings):
     catalogue = update(folder, site("a", server.url), **settings)
-    assert not catalogue.errors
+    assert not catalogue.health.errors
     return sorted(int(name.rpartition(":")[2]) for name in by_id(catalogue))
 
 
@@ -100,7 +100,7 @@ def test_a_driver_set_that_fails_lifts_nothing(tmp_path, eprints):
     numbers(tmp_path, eprints)
     eprints.fault = lambda query: query.get("set") and (500, {}, "Down")
     catalogue = update(tmp_path, site("a", eprints.url), sweep_days=0)
-    assert (len(catalogue.papers), list(catalogue.errors)) == (3, [eprints.url])
+    assert (len(catalogue.papers), list(catalogue.health.errors)) == (3, [eprints.url])
 
 
 def test_a_sweep_finds_an_embargo_under_an_unchanged_datestamp(tmp_path):

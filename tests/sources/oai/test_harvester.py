@@ -100,7 +100,7 @@ def test_an_error_or_retry_after_under_any_status_is_understood(repository, harv
     repository.fault = None
     for repository.error_status in (422, 404, 500):
         catalogue = harvest()
-        assert (ids(catalogue), catalogue.errors) == (repository.live_ids(), {})
+        assert (ids(catalogue), catalogue.health.errors) == (repository.live_ids(), {})
 
 
 FAULTS = {
@@ -132,10 +132,10 @@ def test_ends_with_exactly_the_right_records(repository, harvest, fault, seconds
     repository.deposits[7].deleted, repository.seconds = True, seconds
     repository.fault = FAULTS[fault](repository)
     catalogue = harvest()
-    assert (ids(catalogue), catalogue.errors) == (repository.live_ids(), {})
+    assert (ids(catalogue), catalogue.health.errors) == (repository.live_ids(), {})
     del repository.deposits[8]
     catalogue = harvest(sweep_days=0)
-    assert (ids(catalogue), catalogue.errors) == (repository.live_ids(), {})
+    assert (ids(catalogue), catalogue.health.errors) == (repository.live_ids(), {})
 
 
 @pytest.mark.parametrize("total", [4, 40, 45])
@@ -145,7 +145,7 @@ def test_a_last_page_may_repeat_start_over_or_lead_nowhere(tmp_path, ending, siz
     with Repository(last_token=ending, sizes=sizes) as server:
         server.fill(total)
         catalogue = update(tmp_path, site("a", server.url))
-        assert (ids(catalogue), catalogue.errors) == (server.live_ids(), {})
+        assert (ids(catalogue), catalogue.health.errors) == (server.live_ids(), {})
         assert len(server.requests) < 30
 
 
@@ -167,7 +167,7 @@ def test_a_list_that_cannot_be_finished_is_an_error_and_removes_nothing(reposito
     repository.fault = FAULTS["loop in the middle"](repository)
     catalogue = harvest(sweep_days=0)
     assert ids(catalogue) == repository.live_ids()
-    assert "incomplete" in catalogue.errors[repository.url]
+    assert "incomplete" in catalogue.health.errors[repository.url]
 
 
 def test_a_sweep_finds_silent_removals_and_additions(repository, harvest):
@@ -194,7 +194,7 @@ def test_a_sweep_that_would_remove_much_stops_until_forced(repository, harvest):
         del repository.deposits[number]
     stopped = harvest(sweep_days=0)
     assert ids(stopped) == everything
-    assert "20 of 45" in stopped.errors[repository.url]
+    assert "20 of 45" in stopped.health.errors[repository.url]
     assert ids(harvest(sweep_days=0, sweep_limit=1)) == repository.live_ids()
 
 
@@ -208,16 +208,16 @@ def test_a_stopped_first_sweep_is_tried_again_when_forced(repository, harvest):
 def test_a_failing_source_keeps_its_records_and_counts_its_failures(repository, harvest):
     harvest()
     repository.fault = lambda query: (500, {}, "Down")
-    assert [harvest().failures for _ in range(2)] == [{repository.url: 1}, {repository.url: 2}]
+    assert [harvest().health.failures for _ in range(2)] == [{repository.url: 1}, {repository.url: 2}]
     assert ids(harvest()) == repository.live_ids()
     repository.fault = None
-    assert harvest().failures == {}
+    assert harvest().health.failures == {}
 
 
 def test_a_harvest_that_outlasts_its_budget_goes_on_in_the_next_build(repository, harvest):
     repository.fault = lambda query: offset(query) == 30 and (503, {"Retry-After": "800"}, "")
     first = harvest(harvest_minutes=5)
-    assert (len(first.papers), first.unfinished, first.errors) == (30, [repository.url], {})
+    assert (len(first.papers), first.health.unfinished, first.health.errors) == (30, [repository.url], {})
     repository.fault = None
     repository.requests.clear()
     second = harvest()

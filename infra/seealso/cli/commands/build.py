@@ -6,11 +6,9 @@ from typing import Any
 
 import click
 
-from seealso.cli.options import as_names
+from seealso.cli.options import SOURCE_FAILED, as_names
 
 log = logging.getLogger(__name__)
-
-SOURCE_FAILED = 3  # The exit status when the other sources were published.
 
 
 @click.command("build", short_help="Make a release from files or repositories.")
@@ -71,5 +69,5 @@ def command(sources: tuple[str, ...], out: str, sets: tuple[str, ...], force: bo
         summary = build(request)
     for line in summary.lines:
         log.info("%s", line)
-    if summary.catalogue.errors:
+    if summary.health.errors:
         raise SystemExit(SOURCE_FAILED)

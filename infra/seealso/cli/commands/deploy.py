@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from seealso.cli.options import SOURCE_FAILED
+
 log = logging.getLogger(__name__)
 
 
@@ -15,6 +17,7 @@ log = logging.getLogger(__name__)
 @click.option("--yes", is_flag=True, help="Remove the sites that seealso.toml no longer has, without asking.")
 def command(settings_only: bool, no_wait: bool, force: bool, yes: bool) -> None:
     """Make or update the service on AWS from seealso.toml, build, and print the script tag."""
+    from seealso.catalogue.health import load_health
     from seealso.deploy.aws import aws_errors
     from seealso.deploy.launch import launch, script_tag
 
@@ -25,7 +28,12 @@ def command(settings_only: bool, no_wait: bool, force: bool, yes: bool) -> None:
 
     with aws_errors():
         stack = launch(Path(), confirm_removal, settings_only=settings_only, force=force, wait=not no_wait)
+        errors = {} if no_wait else load_health(stack.private).errors
+    for source, error in errors.items():
+        log.warning("%s failed, and keeps its earlier records: %s", source, error)
     log.info(
         "%s, add this to each site's pages, then run `seealso doctor`:", "Once the build ends" if no_wait else "Now"
     )
     click.echo(script_tag(stack.address))
+    if errors:
+        raise SystemExit(SOURCE_FAILED)

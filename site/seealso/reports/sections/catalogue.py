@@ -23,9 +23,9 @@ _MEASURES = {
 def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown_views: int) -> Section:
     unlisted, bare = facts.filter(listed=0), facts.filter(~pl.col("has_abstract"))
     merged = facts.filter(pl.col("copies") > 1)
-    whole = not site or len(build["sources"]) == 1
-    own = {*build["errors"], *build["unfinished"]} if whole else set(build["sources"].get(site or "", ()))
-    errors = {source: text for source, text in build["errors"].items() if source in own}
+    whole = not site or len(build.sources) == 1
+    own = {*build.errors, *build.unfinished} if whole else set(build.sources.get(site or "", ()))
+    errors = {source: text for source, text in build.errors.items() if source in own}
     checks = [
         (
             "Pages with no list",
@@ -41,7 +41,7 @@ def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown
         ("Harvest errors", len(errors), "Check that the source answers. Its earlier records are used meanwhile."),
         (
             "Harvests unfinished",
-            len(own.intersection(build["unfinished"])),
+            len(own.intersection(build.unfinished)),
             "Wait: a long harvest goes on in the next build.",
         ),
         (
@@ -51,7 +51,7 @@ def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown
         ),
     ]
     if whole:
-        checks.append(("Records skipped", build["skipped"], "Run “seealso inspect” on each source to see why."))
+        checks.append(("Records skipped", build.skipped, "Run “seealso inspect” on each source to see why."))
     figures = [
         Figure(
             name="catalogue-health",
@@ -75,8 +75,7 @@ def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown
                 Column("builds", "Builds in a row"),
             ],
             rows=[
-                {"source": name, "error": text, "builds": build["failures"].get(name, 1)}
-                for name, text in errors.items()
+                {"source": name, "error": text, "builds": build.failures.get(name, 1)} for name, text in errors.items()
             ],
             wide=True,
         ),
