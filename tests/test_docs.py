@@ -40,7 +40,7 @@ def settings(section, path=()):
 
 def rows(text, heading):
     """The cells of each row, in the tables whose first column has this heading."""
-    tables = re.findall(rf"^\| {heading}\b.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE | re.IGNORECASE)
+    tables = re.findall(rf"^\| {heading}\b.*\n\|-.*\n((?:\|.*\n)+)", text, re.MULTILINE | re.IGNORECASE)
     return [line.split("|")[1:-1] for table in tables for line in table.splitlines()]
 
 
