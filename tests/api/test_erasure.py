@@ -7,7 +7,6 @@ import pytest
 
 from seealso.analytics.survey import comments
 from seealso.api import history
-from seealso.events.erasure import erase
 from seealso.readings.service.collect import collect_usage
 from tests.support.faults import intercepted
 from tests.support.service import DAY, keys_of
@@ -17,7 +16,7 @@ SAID = "My own thesis"
 
 def nightly(world):
     now = datetime.fromtimestamp(world.clock.now, UTC)
-    return collect_usage(world.stack.dynamodb, world.stack.storage.table, now).events
+    return collect_usage(world.stack.service.store, now).events
 
 
 def page_of(world):
@@ -43,7 +42,7 @@ def agree(browser, credential):
 
 
 def only_marks_are_left(world):
-    return all("erased" in item for item in world.stack.items())
+    return all("erased" in item for item in world.rows())
 
 
 @pytest.mark.parametrize("credential", ["cookie", "token"])
@@ -64,7 +63,7 @@ def test_what_follows_any_view_is_erased_and_late_ones_are_refused(world, creden
     for late in (page, page_of(world)):
         browser.cookie = cookie
         assert follow_up(browser, late, missing=SAID) == 401
-    assert SAID not in str(world.stack.items())
+    assert SAID not in str(world.rows())
     assert nightly(world)["kind"].to_list() == (["view"] if view == "anonymous" else [])
 
 
@@ -84,7 +83,7 @@ def test_an_answer_that_may_not_be_kept_under_its_identifier_is_refused(world, h
     reader.headers |= header
 
     assert follow_in_every_way(reader, page_of(world)) == {403}
-    assert world.stack.items() == []
+    assert world.rows() == []
 
 
 def test_an_answer_that_is_being_stored_during_an_erasure_is_not_kept(world):
@@ -94,7 +93,7 @@ def test_an_answer_that_is_being_stored_during_an_erasure_is_not_kept(world):
 
     def erase_first(operation, parameters, proceed):
         if operation == "PutItem" and "time" in parameters["Item"]:
-            erase(world.stack.service.table, identifier, world.clock.now)
+            world.stack.service.store.erase(identifier, world.clock.now)
         return proceed()
 
     with intercepted(world.stack.dynamodb, erase_first):
@@ -107,11 +106,11 @@ def test_an_answer_that_is_being_stored_during_an_erasure_is_not_kept(world):
 def test_an_expired_identifier_shows_and_erases_but_adds_nothing(world, credential, days):
     reader, page = agree(world.browser(), credential), page_of(world)
     follow_up(reader, page, missing=SAID)
-    before = world.stack.items()
+    before = world.rows()
 
     assert reader.view("heat-03", after=days * DAY).status_code == 401
     assert follow_in_every_way(reader, page) == {401}
-    assert world.stack.items() == before
+    assert world.rows() == before
     kept = reader.post("history").json()
     assert [view["paper"]["key"] for view in kept["views"]] == [page["paper"]]
     assert [event.get("text") for event in kept["events"]] == [SAID, None]
@@ -128,7 +127,7 @@ def test_the_nightly_run_deletes_a_reader_once_their_cookie_has_gone(world):
 
     world.clock.now += 1
     assert nightly(world)["kind"].to_list() == ["view", "view"]
-    assert len({item["pk"]["S"] for item in world.stack.items()}) == 1
+    assert len({item["pk"]["S"] for item in world.rows()}) == 1
 
 
 @pytest.mark.parametrize("call", [{"route": "consent"}, {"route": "erase", "lapsed": True}])

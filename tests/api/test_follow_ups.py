@@ -4,7 +4,7 @@ import secrets
 
 import pytest
 
-from seealso.events import profiles
+from seealso.events.dynamodb import profiles
 from tests.support.consortium import RECORDS
 from tests.support.service import DAY, keys_of
 

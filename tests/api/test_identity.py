@@ -4,7 +4,6 @@ import secrets
 
 import pytest
 
-from seealso.events.erasure import erase
 from tests.support.faults import failing, intercepted
 from tests.support.service import CHROME, DAY, keys_of
 
@@ -18,7 +17,7 @@ def test_consent_sets_a_sliding_cookie_and_stores_nothing(world):
     assert reply.headers["access-control-allow-origin"] == "https://a.example"
     assert reply.headers["access-control-allow-credentials"] == "true"
     assert reply.headers["cache-control"] == "no-store"
-    assert world.stack.items() == []
+    assert world.rows() == []
 
 
 @pytest.mark.parametrize("cookies", [True, False])
@@ -50,7 +49,7 @@ def test_a_browser_that_refuses_the_cookie_keeps_one_profile_on_that_site(world)
         assert "set-cookie" not in reader.view(name).headers
 
     assert reader.view("heat-02", "b").json() == {"stored": True}
-    assert sum("visits" in item for item in world.stack.items()) == 1
+    assert sum("visits" in item for item in world.rows()) == 1
     assert len(reader.post("history").json()["views"]) == 3
 
 
@@ -117,7 +116,7 @@ def test_a_site_can_turn_personal_lists_off(world):
 def test_erasing_deletes_everything_and_refuses_late_events(world, from_history_page):
     other, reader = world.reader(), world.reader()
     other.view("heat-05")
-    before = world.stack.items()
+    before = world.rows()
     for _ in range(30):
         reader.view("heat-02", "b", personal=False)
     target = keys_of(reader.view("heat-01"))[0]
@@ -129,13 +128,13 @@ def test_erasing_deletes_everything_and_refuses_late_events(world, from_history_
     reply = reader.send("DELETE", "/api/history") if from_history_page else reader.post("erase")
 
     assert (reply.status_code, reader.cookie) == (204, None)
-    [mark] = [item for item in world.stack.items() if item not in before]
+    [mark] = [item for item in world.rows() if item not in before]
     assert set(mark) == {"pk", "sk", "format", "expires", "erased"}
     assert int(mark["expires"]["N"]) > world.clock.now + 30 * DAY
     for late in (lambda: reader.view("heat-01"), lambda: reader.post("click", **about), lambda: reader.post("history")):
         reader.cookie = cookie
         assert (late().status_code, reader.cookie) == (401, None)
-    assert len(world.stack.items()) == len(before) + 1
+    assert len(world.rows()) == len(before) + 1
 
     reader.post("consent")
     reader.view("heat-03")
@@ -149,7 +148,7 @@ def test_a_view_that_is_being_served_during_an_erasure_is_not_stored(world):
 
     def erase_before_the_view_is_logged(operation, parameters, proceed):
         if operation == "PutItem" and "time" in parameters["Item"]:
-            erase(world.stack.service.table, identifier, world.clock.now)
+            world.stack.service.store.erase(identifier, world.clock.now)
         return proceed()
 
     with intercepted(world.stack.dynamodb, erase_before_the_view_is_logged):
@@ -207,5 +206,5 @@ def test_no_address_or_user_agent_is_stored_or_logged(world, capsys, caplog):
     logged = capsys.readouterr().out + "".join(str(vars(record)) for record in caplog.records)
     assert "ThrottlingException" in logged
     for secret in ("203.0.113.9", CHROME, reader.tokens["a"]):
-        assert secret not in logged + str(world.stack.items())
+        assert secret not in logged + str(world.rows())
     assert max(event.reader or "" for event in world.stack.events()) not in logged

@@ -92,7 +92,7 @@ def test_a_reason_names_an_earlier_view_only_on_the_site_where_it_was_made(world
 
 def test_the_shelf_is_logged_but_adds_nothing_to_the_history(world):
     assert world.browser().post("shelf", id=secrets.token_hex(8)).json() == {"stored": False}
-    assert world.stack.items() == []
+    assert world.rows() == []
 
     reader = world.reader()
     assert reader.post("shelf", id=secrets.token_hex(8)).json()["cards"] == []
@@ -143,7 +143,7 @@ def test_the_history_is_the_last_twenty_views_and_fits_one_write_unit(world):
     with recorded(world.stack.dynamodb) as calls:
         for name in NAMES[:35]:
             reader.view(name, personal=False)
-            profile = next(item for item in world.stack.items() if "visits" in item)
+            profile = next(item for item in world.rows() if "visits" in item)
             largest = max(largest, sum(len(name) + stored_size(value) for name, value in profile.items()))
 
     assert reader.history() == [world.key(name) for name in reversed(NAMES[:35])][:HISTORY]
@@ -159,7 +159,7 @@ def test_views_leave_the_history_when_they_expire(world):
 
     assert set(reader.history()) == {world.key(FAR)}
     assert bytes.fromhex(world.key("heat-01")) not in b"".join(
-        entry["B"] for item in world.stack.items() for entry in item.get("visits", {}).get("L", [])
+        entry["B"] for item in world.rows() for entry in item.get("visits", {}).get("L", [])
     )
 
 
@@ -195,7 +195,7 @@ def test_a_sample_is_weighted_to_stand_for_all_views(world):
 
     assert sum(event.weight for event in world.stack.events()) == 25
     assert browser.view("heat-01", sampled=False).json() == {"stored": False}
-    assert len(world.stack.items()) == 10
+    assert len(world.rows()) == 10
 
 
 def test_a_site_can_turn_anonymous_counts_off(world):
@@ -206,7 +206,7 @@ def test_a_site_can_turn_anonymous_counts_off(world):
     described = {"id": browser.last_view, "paper": world.key("heat-01"), "shown": shown}
     browser.post("click", view=browser.last_view, target=shown[0], list=described)
 
-    assert world.stack.items() == []
+    assert world.rows() == []
     world.reader().view("heat-01", sampled=False)
     assert [event.weight for event in world.stack.events()] == [1]
 
@@ -252,12 +252,12 @@ def test_search_results_move_toward_the_readers_interests(world):
     assert reader.post("reorder", results=results).json()["order"] == [0, 1, 2, 3, 4]
 
     reader.view("heat-01")
-    stored = world.stack.items()
+    stored = world.rows()
 
     # The viewed paper stays where it was, or its place would tell a host what was read.
     assert reader.post("reorder", results=results).json()["order"] == [2, 0, 1, 3, 4]
     assert world.browser().post("reorder", results=results).json()["order"] == [0, 1, 2, 3, 4]
-    assert world.stack.items() == stored
+    assert world.rows() == stored
 
 
 def test_any_client_gets_a_dois_list(world):
@@ -270,7 +270,7 @@ def test_any_client_gets_a_dois_list(world):
     assert len(keys_of(client.send("GET", "/api/list", params={"id": "fictional-heat-01", "count": 2}))) == 2
     assert client.send("GET", "/api/list", params={"id": "10.5555/none"}).status_code == 404
     assert client.send("GET", "/api/list").status_code == 400
-    assert world.stack.items() == []
+    assert world.rows() == []
 
 
 def test_a_paper_that_was_viewed_stays_off_the_list_after_a_merge_changes_its_key(tmp_path):

@@ -28,7 +28,7 @@ from werkzeug import Request, Response
 
 import tests.conftest  # noqa: F401  Keeps boto3 away from real AWS.
 from seealso.cli.main import GC_THRESHOLD
-from seealso.deploy.aws import dynamodb_client
+from seealso.events.dynamodb.store import DynamoStore
 from seealso.events.views import ANONYMOUS_DAYS
 from seealso.local.servers import Server
 from seealso.readings.service.collect import collect_usage
@@ -76,12 +76,12 @@ def views_scanned_a_second(items, pages=25, per_page=4000):
             copies.append(view | {"sk" if view["sk"]["S"] != "view" else "pk": {"S": f"view#{number:016x}"}})
         more = {"LastEvaluatedKey": {"pk": {"S": str(page)}}} if page else {}
         bodies.append(json.dumps({"Items": copies} | more, default=lambda data: b64encode(data).decode()).encode())
-    client = dynamodb_client(boto3.Session())
+    client = boto3.client("dynamodb")
     ready = SimpleNamespace(stream=lambda: [bodies.pop()])
     client.meta.events.register("before-send", lambda request, **_: AWSResponse(request.url, 200, {}, ready))
     gc.set_threshold(GC_THRESHOLD)
     started = time.process_time()
-    assert collect_usage(client, "table", datetime.now(UTC)).events.height == pages * per_page
+    assert collect_usage(DynamoStore(client, "table"), datetime.now(UTC)).events.height == pages * per_page
     return pages * per_page / (time.process_time() - started)
 
 

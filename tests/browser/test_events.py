@@ -78,7 +78,7 @@ def test_an_item_that_the_catalogue_lacks_is_named_for_the_next_build(page, memb
         page.evaluate("""document.head.insertAdjacentHTML("beforeend",
             '<meta name="citation_title" content="New"><meta name="citation_doi" content="10.5555/new">')""")
     stack = members.stack
-    discovered = collect_usage(stack.dynamodb, stack.storage.table, datetime.now(UTC)).discovered
+    discovered = collect_usage(stack.service.store, datetime.now(UTC)).discovered
     assert discovered == {"a": ["10.5555/new", f"{members.origins['a']}/items/new"]}
     assert page.locator("see-also").count() == 0
 

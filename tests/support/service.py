@@ -11,6 +11,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from seealso.events.dynamodb.table import EventTable
 from seealso.local.stack import LocalStack
 from seealso.ranking.by_identifier import Asker
 from seealso.release.reader import open_release
@@ -72,6 +73,7 @@ class World:
     def __init__(self, stack, out):
         self.stack = stack
         self.out = out
+        self.table = EventTable(stack.dynamodb, stack.storage.table)
         self.release = open_release(out)
         self.clock = stack.service.clock = Clock()
         self.http = httpx.Client(base_url=stack.address, trust_env=False, timeout=60)
@@ -93,9 +95,12 @@ class World:
         )
         self.stack.service.live.expire()
 
+    def rows(self):
+        return list(self.table.scan())
+
     def reset(self):
-        keys = [{"pk": item["pk"], "sk": item["sk"]} for item in self.stack.items()]
-        self.stack.service.table.write_all(delete=keys)
+        keys = [{"pk": item["pk"], "sk": item["sk"]} for item in self.rows()]
+        self.table.write_all(delete=keys)
         self.change_manifest(lambda _: None)
         self.clock.now = int(time.time())
 

@@ -94,7 +94,7 @@ def stress(world, count, instances=16, fault_rate=0.15):
         histories[reader].append((sent[view][1]["paper"], view in promised))
     wrong = 0
     for reader, views in histories.items():
-        held = Counter(visit.paper for visit in stack.service.profiles.read(reader, world.clock.now).visits)
+        held = Counter(visit.paper for visit in stack.service.store.profiles.read(reader, world.clock.now).visits)
         wrong += any(held[paper] > 1 or (stored and not held[paper]) for paper, stored in views)
     doubled = sum(times > 1 for times in counted.values())
     return Audit(

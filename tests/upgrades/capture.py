@@ -67,7 +67,7 @@ def use_the_service(out):
         world.browser().view("heat-05")
         world.browser().post("view", id="0" * 16, unknown=["10.5555/unknown"])
         world.reader().post("erase")
-        events = collect_usage(stack.dynamodb, stack.storage.table, datetime.now(UTC)).events
+        events = collect_usage(stack.service.store, datetime.now(UTC)).events
         refresh_reports(out, events)
         return {
             "now": world.clock.now,
@@ -75,7 +75,7 @@ def use_the_service(out):
             "cookie": reader.cookie,
             "tokens": reader.tokens,
             "report": create_link(in_folder(out).private, "a", "test"),
-            "items": stack.items(),
+            "items": stack.dynamodb.scan(TableName=stack.storage.table)["Items"],
         }
 
 

@@ -73,11 +73,11 @@ def test_the_table_its_readers_and_their_cookies_still_work():
     stored = json.loads(Path("service.json").read_text(), object_hook=with_bytes)
     with LocalStack() as stack:
         stack.publish(OUT)
-        stack.service.table.write_all(put=stored["items"])
         stack.service.credentials = Credentials(stored["signing_key"])
         world = World(stack, OUT)
+        world.table.write_all(put=stored["items"])
         world.clock.now = stored["now"]
-        usage = collect_usage(stack.dynamodb, stack.storage.table, datetime.fromtimestamp(stored["now"] + 60, UTC))
+        usage = collect_usage(stack.service.store, datetime.fromtimestamp(stored["now"] + 60, UTC))
         assert sorted(usage.events["kind"]) == ["click", "missing", "view", "view", "view", "view"]
         assert usage.discovered == {"a": ["10.5555/unknown"]}
         reader = world.browser()

@@ -50,7 +50,7 @@ class Call:
         return self.release.manifest["sites"][self.site_name]
 
     def admit_host_page(self) -> None:
-        """A plain-text POST has no preflight, so this check is all that stops other pages from making one."""
+        """Refuse a call from any page but the site's. A plain-text POST has no preflight, so nothing else would."""
         origin = self.headers.get("origin", "")
         if not is_origin_of(self.site, origin):
             raise RefusalError(403, "The Origin header is not one of this site's origins.")
@@ -67,7 +67,7 @@ class Call:
 
     @cached_property
     def cookie_reader(self) -> Reader | None:
-        """A forged cookie is cleared. An expired one is left, since it can still erase."""
+        """The reader that the cookie names. A forged cookie is cleared. An expired one is left, as it can erase."""
         cookies = dict(cookie.strip().partition("=")[::2] for cookie in self._event.cookies)
         if not cookies.get(COOKIE):
             return None

@@ -19,7 +19,7 @@ def list_choice(release: Release, site_name: str, fields: Fields) -> ListChoice:
 
 
 def described_view(call: Call, fields: Fields) -> View:
-    """As it would be stored for an anonymous reader."""
+    """The view that the fields describe, as it would be stored for an anonymous reader."""
     choice = list_choice(call.release, call.site_name, fields)
     view_id, shown, teams = fields.key("id"), fields.keys("shown", MAX_SHOWN), fields.text("teams", "")
     if teams and (len(teams) != len(shown) or teams.strip("01-")):
@@ -43,7 +43,7 @@ def described_view(call: Call, fields: Fields) -> View:
 
 
 def _takes_part(running: Experiment | None, name: str, ranker: str, teams: str) -> bool:
-    """A page may hold the manifest of an experiment that has just ended. Its view then counts toward none."""
+    """Whether a view counts toward the running experiment. Its page may hold the manifest of an earlier one."""
     if not running or name != running["name"]:
         return False
     return bool(teams) if running["method"] == "interleave" else not teams and ranker in running["rankers"]

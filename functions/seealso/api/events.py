@@ -7,7 +7,7 @@ from seealso.api.described import described_view
 from seealso.api.fields import RefusalError
 from seealso.api.function import Function
 from seealso.events.profiles import MAX_HIDDEN
-from seealso.events.views import FollowUp, View, find_view, store_follow_up, store_view
+from seealso.events.views import FollowUp, View
 from seealso.identity.credentials import Reader
 from seealso.release.cards import card_for
 
@@ -39,7 +39,7 @@ def feedback(call: Call) -> None:
     reader = call.consenting_reader
     if not reader or not answer.target:
         return
-    if not call.service.profiles.set_hidden(reader.id, answer.target, not answer.value, call.now):
+    if not call.service.store.profiles.set_hidden(reader.id, answer.target, not answer.value, call.now):
         raise RefusalError(429, f"The answer is stored, but a reader can hide at most {MAX_HIDDEN} papers.")
 
 
@@ -61,14 +61,14 @@ def _followed_view(call: Call, target: str | None) -> tuple[View, bool]:
     Whatever comes with an identifier is stored under it or not at all, so that erasure finds it.
     """
     view_id, personal = call.fields.key("view"), call.fields.flag("personal", False)
-    table, reader = call.service.table, call.consenting_reader
+    views, reader = call.service.store.views, call.consenting_reader
     if call.reader and not reader:
         raise RefusalError(403, "Nothing may be kept under this identifier here. Send the call without it.")
-    own = find_view(table, view_id, reader.id, call.now) if reader else None
+    own = views.find(view_id, reader.id, call.now) if reader else None
     if reader and not own:
         # Unless they were erased, which this raises, the reader may have agreed since the page was loaded.
-        call.service.profiles.read(reader.id, call.now)
-    logged = own or find_view(table, view_id, None, call.now)
+        call.service.store.profiles.read(reader.id, call.now)
+    logged = own or views.find(view_id, None, call.now)
     view = logged or (described_view(call, call.fields.part("list")) if "list" in call.fields else None)
     if not view or (view.id, view.site) != (view_id, call.site_name):
         raise RefusalError(404, _NO_VIEW)
@@ -78,24 +78,23 @@ def _followed_view(call: Call, target: str | None) -> tuple[View, bool]:
     if reader and not own:
         view = _log_for(call, reader, view)
     elif not logged:
-        store_view(table, view, call.service.retention)
+        views.add(view)
     return view, personal
 
 
 def _log_for(call: Call, reader: Reader, view: View) -> View:
     """Log a view under the reader, as its own call would have."""
-    service = call.service
-    profile = service.profiles.add_view(reader.id, view.id, view.paper, view.site, call.now)
+    profile = call.service.store.profiles.add_view(reader.id, view.id, view.paper, view.site, call.now)
     call.renew(reader)
     view = replace(view, time=call.now, reader=reader.id, weight=1, crawler=view.crawler or profile.inhuman)
-    store_view(service.table, view, service.retention)
-    if profile.untidy:
-        service.profiles.tidy(reader.id, profile, call.now)
+    call.service.store.views.add(view)
+    if profile.tidy:
+        profile.tidy()
     return view
 
 
 def _in_static_list(call: Call, view: View, target: str) -> bool:
-    """The client said what its static list was, so the release must bear that out."""
+    """Whether the target is in the static list, by the release as well as by the client's word."""
     if not view.paper or target not in view.static:
         return False
     experiment = call.site["experiment"]
@@ -111,7 +110,7 @@ def _in_static_list(call: Call, view: View, target: str) -> bool:
 
 
 def _store(call: Call, view: View, follow_up: FollowUp, personal: bool) -> None:
-    if not store_follow_up(call.service.table, view, follow_up, personal=personal):
+    if not call.service.store.views.add_follow_up(view, follow_up, personal=personal):
         raise RefusalError(404, _NO_VIEW)
 
 

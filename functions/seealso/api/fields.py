@@ -19,7 +19,7 @@ class RefusalError(Exception):
 
 
 class Fields:
-    """A field that is null counts as left out. Fields that are not asked for are ignored."""
+    """A request's fields. One that is null counts as left out, and one that is not asked for is ignored."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         self._values = {name: value for name, value in values.items() if value is not None}

@@ -5,7 +5,6 @@ from typing import Any
 from seealso.api.call import Call
 from seealso.api.fields import RefusalError
 from seealso.events.model import Event
-from seealso.events.views import kept_events
 from seealso.release.cards import card_for
 
 EVENTS_A_PAGE = 50  # Each may cost a read from S3.
@@ -18,7 +17,7 @@ def site_history(call: Call) -> dict[str, Any]:
 
 
 def full_history(call: Call) -> dict[str, Any]:
-    """The reply has no CORS headers, so only a page on the service's own origin can read it."""
+    """The history on every site. With no CORS headers, only a page on the service's own origin can read it."""
     return _history(call, call.reader.only_site if call.reader else None)
 
 
@@ -26,9 +25,9 @@ def _history(call: Call, site: str | None) -> dict[str, Any]:
     if not call.reader:
         raise RefusalError(401, "No reader is known.")
     start = (call.fields.count("page", _MOST_PAGES, 1) - 1) * EVENTS_A_PAGE
-    profile = call.service.profiles.read(call.reader.id, call.now, lapsed_too=True)
+    profile = call.service.store.profiles.read(call.reader.id, call.now, lapsed_too=True)
     visits = [visit for visit in profile.visits if site in (None, visit.site)]
-    kept = [event for event in kept_events(call.service.table, call.reader.id, call.now) if site in (None, event.site)]
+    kept = [event for event in call.service.store.views.events(call.reader.id, call.now) if site in (None, event.site)]
     events = kept[start : start + EVENTS_A_PAGE]
     keys = {visit.paper for visit in visits} | {key for event in events if (key := event.target or event.paper)}
     stored = call.release.cards(keys - {*call.release.manifest["suppressed"]})

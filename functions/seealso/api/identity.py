@@ -6,14 +6,13 @@ from seealso.api.call import Call
 from seealso.api.fields import RefusalError
 from seealso.api.function import Function
 from seealso.api.history import full_history, site_history
-from seealso.events.erasure import erase
-from seealso.events.profiles import ErasedError
+from seealso.events.store import ErasedError
 from seealso.identity.credentials import CLEARED_COOKIE, Reader
 from seealso.identity.seals import new_reader
 
 
 def consent(call: Call) -> dict[str, Any]:
-    """The only place where an identifier is made. Nothing is stored until it comes back with a view."""
+    """Give a reader an identifier, as nothing else does. Nothing is stored until it comes back with a view."""
     call.admit_host_page()
     if not call.may_personalise:
         raise RefusalError(403, "Personal lists are off for this site, or under Global Privacy Control.")
@@ -30,28 +29,28 @@ def erase_from_host(call: Call) -> dict[str, Any] | None:
     # The widget asks this before it forgets a token that was refused.
     _erase_lapsed(call)
     token = call.token_reader if call.may_personalise else None
-    return {"token": call.renew(token)} if token and call.service.profiles.in_use(token.id, call.now) else None
+    return {"token": call.renew(token)} if token and call.service.store.profiles.in_use(token.id, call.now) else None
 
 
 def erase_reader(call: Call) -> None:
-    """As a DELETE it needs a preflight, which is never answered, so no other origin can send it."""
+    """Erase the readers that the call names. No other origin can send a DELETE, as no preflight is answered."""
     readers = _named_readers(call)
     if not readers and not call.reader:  # Asking for the reader refuses an identifier that is not valid.
         return
     for reader in {reader.id for reader in readers}:
-        erase(call.service.table, reader, call.now)
+        call.service.store.erase(reader, call.now)
     call.reply_cookie = CLEARED_COOKIE
 
 
 def _erase_lapsed(call: Call) -> None:
-    """A token can expire while its identifier is in use on another site. That one has not lapsed."""
+    """Erase the readers whose cookie or token has expired, unless they are still reading on another site."""
     for reader in _named_readers(call):
-        if reader.expired and not call.service.profiles.in_use(reader.id, call.now):
-            erase(call.service.table, reader.id, call.now)
+        if reader.expired and not call.service.store.profiles.in_use(reader.id, call.now):
+            call.service.store.erase(reader.id, call.now)
 
 
 def _named_readers(call: Call) -> list[Reader]:
-    """A browser that blocked the cookie and later took one can hold two identifiers."""
+    """The cookie's reader and the token's. A browser that blocked the cookie and later took one holds two."""
     cookie, token = call.cookie_reader, call.token_reader
     if cookie and token and cookie.id == token.id:
         return [token if cookie.expired else cookie]
@@ -60,7 +59,7 @@ def _named_readers(call: Call) -> list[Reader]:
 
 def _is_erased(call: Call, reader: Reader) -> bool:
     try:
-        call.service.profiles.read(reader.id, call.now)
+        call.service.store.profiles.read(reader.id, call.now)
     except ErasedError:
         return True
     return False

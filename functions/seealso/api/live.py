@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from seealso.events.table import BusyError
+from seealso.events.store import BusyError
 from seealso.release.cards import StoredCard
 from seealso.release.manifest import MANIFEST, Manifest, parse_manifest
 from seealso.release.neighbourhood import Neighbourhood

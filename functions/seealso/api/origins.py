@@ -9,7 +9,7 @@ _ADDRESS = re.compile(r"(https?)://(?:www\.)?([^/?#]+?)(?::80|:443)?(/[^?#]*)?(?
 
 
 def is_origin_of(site: Site, origin: str) -> bool:
-    """Records often link to `http://host` for pages that are now served at `https://www.host`."""
+    """Whether the origin is the site's. `https://www.host` counts where records link to `http://host`."""
     page = _ADDRESS.fullmatch(origin)
     if not page or page[3]:
         return False

@@ -44,7 +44,8 @@ def reorder(call: Call) -> dict[str, Any]:
     choice = list_choice(call.release, call.site_name, call.fields)
     if not (reader := call.consenting_reader):
         return {"order": list(range(len(results)))}
-    return {"order": reordered(call.release, choice, reader, call.service.profiles.read(reader.id, call.now), results)}
+    profile = call.service.store.profiles.read(reader.id, call.now)
+    return {"order": reordered(call.release, choice, reader, profile, results)}
 
 
 def paper_list(call: Call) -> dict[str, Any]:

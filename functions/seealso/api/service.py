@@ -12,8 +12,8 @@ from botocore.config import Config
 
 from seealso.api.live import LiveRelease
 from seealso.errors import UserError
-from seealso.events.profiles import Profiles
-from seealso.events.table import DAY, EventTable
+from seealso.events.dynamodb.store import DynamoStore
+from seealso.events.store import RETENTION_DAYS, EventStore
 from seealso.identity.credentials import Credentials
 from seealso.release.stores import BucketStore
 
@@ -41,7 +41,7 @@ class ServiceSettings:
     private_bucket: str
     origin_secret: str
     signing_key: str
-    retention_days: int = 180
+    retention_days: int = RETENTION_DAYS
     admit_automation: bool = False  # The local stack treats scripts and headless browsers as readers.
 
 
@@ -51,7 +51,7 @@ def settings_from(environment: Mapping[str, str]) -> ServiceSettings:
         raise UserError(f"The function's environment lacks {', '.join(missing)}.")
     if len(environment["SEEALSO_SIGNING_KEY"]) < _SHORTEST_SECRET:
         raise UserError(f"SEEALSO_SIGNING_KEY must have at least {_SHORTEST_SECRET} characters.")
-    days = environment.get("SEEALSO_RETENTION_DAYS", str(ServiceSettings.retention_days))
+    days = environment.get("SEEALSO_RETENTION_DAYS", str(RETENTION_DAYS))
     if not days.isdecimal() or int(days) < 1:
         raise UserError("SEEALSO_RETENTION_DAYS must be a whole number of days, 1 or more.")
     return ServiceSettings(
@@ -62,7 +62,7 @@ def settings_from(environment: Mapping[str, str]) -> ServiceSettings:
 
 
 class Service:
-    """Serves one call at a time, as a Lambda instance does."""
+    """The state of one instance. It serves one call at a time, as a Lambda instance does."""
 
     def __init__(
         self,
@@ -73,10 +73,8 @@ class Service:
     ) -> None:
         self.settings = settings
         self.clock = clock
-        self.retention = settings.retention_days * DAY
         self.credentials = Credentials(settings.signing_key)
-        self.table = EventTable(dynamodb, settings.table)
-        self.profiles = Profiles(self.table, self.retention)
+        self.store: EventStore = DynamoStore(dynamodb, settings.table, settings.retention_days)
         self.private = BucketStore(s3, settings.private_bucket)
         self.live = LiveRelease(BucketStore(s3, settings.public_bucket), self.private)
         self.threads = ThreadPoolExecutor(max_workers=2)

@@ -9,26 +9,26 @@ from seealso.api.call import Call
 from seealso.api.function import log_outage
 from seealso.api.live import OUTAGES
 from seealso.api.personal import personal_cards
-from seealso.events.discovery import queue_item
-from seealso.events.views import View, store_view
+from seealso.events.store import QueuedItem
+from seealso.events.views import View
 from seealso.identity.credentials import Reader
 from seealso.ranking.lists import ListChoice
 
 Write = Callable[[], None]
 
 
-def serve_anonymous(call: Call, view: View, unknown: Sequence[str]) -> dict[str, Any]:
+def serve_anonymous(call: Call, view: View, unknown: list[str]) -> dict[str, Any]:
     writes = _discovery(call, unknown)
     if view.weight:
-        writes.insert(0, partial(store_view, call.service.table, view, call.service.retention))
+        writes.insert(0, partial(call.service.store.views.add, view))
     _write_together(call, writes)
     return {"stored": bool(view.weight)}
 
 
-def serve_reader(call: Call, reader: Reader, view: View, unknown: Sequence[str], *, rank: bool) -> dict[str, Any]:
-    """Takes two rounds of DynamoDB, with two of S3 between them."""
-    service = call.service
-    profile = service.profiles.add_view(reader.id, view.id, view.paper, view.site, call.now)
+def serve_reader(call: Call, reader: Reader, view: View, unknown: list[str], *, rank: bool) -> dict[str, Any]:
+    """Rank for a known reader and log their view, in two rounds of the store with two of S3 between them."""
+    store = call.service.store
+    profile = store.profiles.add_view(reader.id, view.id, view.paper, view.site, call.now)
     reply: dict[str, Any] = {"stored": True, "token": call.renew(reader)}
     view = replace(view, weight=1, crawler=profile.inhuman, reader=None if profile.inhuman else reader.id)
     if rank and not profile.inhuman:
@@ -38,9 +38,9 @@ def serve_reader(call: Call, reader: Reader, view: View, unknown: Sequence[str],
             view = replace(view, personal=tuple(card["key"] for card in reply["cards"]))
         except OUTAGES as error:
             log_outage(error)
-    writes: list[Write] = [partial(store_view, service.table, view, service.retention), *_discovery(call, unknown)]
-    if profile.untidy:
-        writes.append(partial(service.profiles.tidy, reader.id, profile, call.now))
+    writes: list[Write] = [partial(store.views.add, view), *_discovery(call, unknown)]
+    if profile.tidy:
+        writes.append(profile.tidy)
     try:
         _write_together(call, writes)
     except OUTAGES as error:
@@ -49,12 +49,12 @@ def serve_reader(call: Call, reader: Reader, view: View, unknown: Sequence[str],
     return reply
 
 
-def _discovery(call: Call, unknown: Sequence[str]) -> list[Write]:
-    return [partial(queue_item, call.service.table, call.site_name, unknown, call.now)] if unknown else []
+def _discovery(call: Call, unknown: list[str]) -> list[Write]:
+    return [partial(call.service.store.queue, QueuedItem(call.site_name, unknown), call.now)] if unknown else []
 
 
 def _write_together(call: Call, writes: Sequence[Write]) -> None:
-    """One round. Only a failure of the first is raised, since a later view makes up for the others."""
+    """Write in one round. Only a failure of the first is raised, since a later view makes up for the others."""
     others = [call.service.threads.submit(write) for write in writes[1:]]
     try:
         for write in writes[:1]:

@@ -1,1 +1,1 @@
-"""Events and reader profiles in DynamoDB."""
+"""Events and reader profiles, and the store that keeps them."""

@@ -52,7 +52,7 @@ class Manifest(TypedDict):
 
 
 class DamagedManifestError(UserError):
-    """Not one of a later format, which no build may replace."""
+    """The manifest is unreadable, so a build may replace it, as it may not one of a later format."""
 
 
 def parse_manifest(data: bytes) -> Manifest:
@@ -77,7 +77,7 @@ def release_folder(release: str) -> str:
 
 
 def facts_path(release: str) -> str:
-    """In the private store: one row a paper, for reports."""
+    """The private file that has one row a paper, for reports."""
     return f"{release_folder(release)}/facts.parquet"
 
 

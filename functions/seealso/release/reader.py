@@ -14,7 +14,7 @@ from seealso.release.table import Table
 
 
 class Release:
-    """Each look-up is one round of reads, once the table's index is in memory."""
+    """A release's tables. Each look-up is one round of reads, once the table's index is in memory."""
 
     def __init__(self, manifest: Manifest, private: Store) -> None:
         self.manifest = manifest

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from seealso.catalogue.health import load_health
 from seealso.deploy.archives import fetch_archive, store_archive
-from seealso.deploy.aws import dynamodb_client
+from seealso.deploy.aws import event_store
 from seealso.deploy.project import fetch_project
 from seealso.deploy.remote import workspace
 from seealso.deploy.stack import Stack
@@ -19,7 +19,6 @@ from seealso.pipeline.request import BuildRequest, BuildSummary
 from seealso.publishing.destination import in_folder
 from seealso.publishing.upload import copy_files, copy_reports
 from seealso.readings.service.collect import collect_usage
-from seealso.readings.service.removal import delete_site_events
 from seealso.release.manifest import facts_path
 from seealso.reports.refresh import refresh_reports
 from seealso.reports.sharing import list_links, revoke_link
@@ -35,7 +34,7 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
     with workspace(stack.destination) as work, _recorded(stack) as status, _kept(stack, cache):
         with TemporaryDirectory(prefix="seealso-") as base:
             settings = overridden(fetch_project(stack, Path(base)), catalogue={"sweep_limit": 1 if force else None})
-            usage = collect_usage(dynamodb_client(stack.session), stack.outputs["Table"], datetime.now(UTC))
+            usage = collect_usage(event_store(stack.session, stack.outputs["Table"]), datetime.now(UTC))
             request = BuildRequest(
                 settings,
                 Path(base),
@@ -60,7 +59,7 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
 def _forget_removed_sites(stack: Stack, status: Status, sites: list[str]) -> None:
     """The build has dropped their records. Their events and their reports' links go here."""
     if removed := set(status.sites) - set(sites):
-        events = delete_site_events(dynamodb_client(stack.session), stack.outputs["Table"], sites)
+        events = event_store(stack.session, stack.outputs["Table"]).keep_sites(sites)
         for link in list_links(stack.private):
             if link.site in removed:
                 revoke_link(stack.private, link.id)

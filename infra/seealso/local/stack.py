@@ -12,8 +12,6 @@ from werkzeug import Request
 
 from seealso.api.service import Service, ServiceSettings
 from seealso.events.model import Event
-from seealso.events.table import Item
-from seealso.events.views import events_of, is_view
 from seealso.local.aws import aws_app, clients_for
 from seealso.local.cdn import Cdn
 from seealso.local.gateway import Gateway
@@ -72,14 +70,11 @@ class LocalStack:
         upload_release(out, self.s3, self.storage.public_bucket, self.storage.private_bucket)
         self.service.live.expire()
 
-    def items(self) -> list[Item]:
-        return list(self.service.table.scan())
-
     def events(self) -> list[Event]:
         """Every stored event, oldest first."""
-        found = (event for item in self.items() if is_view(item) for event in events_of(item))
+        found = (each for each in self.service.store.scan(now=0) if isinstance(each, Event))
         return sorted(found, key=lambda event: (event.time, event.kind != "view"))
 
     def usage(self) -> pl.DataFrame:
         """The events that a nightly build would report on."""
-        return collect_usage(self.dynamodb, self.storage.table, datetime.now(UTC)).events
+        return collect_usage(self.service.store, datetime.now(UTC)).events

@@ -8,12 +8,11 @@ import polars as pl
 import pytest
 
 from seealso.errors import UserError
-from seealso.events import discovery
+from seealso.events.dynamodb import store
+from seealso.events.dynamodb.table import number, row_key
 from seealso.events.model import Event
-from seealso.events.table import item_key, number
 from seealso.readings.service.collect import collect_usage
 from seealso.readings.service.frame import events_frame
-from seealso.readings.service.removal import delete_site_events
 from seealso.readings.service.standing import with_crawlers_marked
 from tests.support.service import DAY
 
@@ -22,7 +21,7 @@ NOON = 1_800_014_400
 
 def collect(world, days_later=0):
     now = datetime.fromtimestamp(world.clock.now + days_later * DAY, UTC)
-    return collect_usage(world.stack.dynamodb, world.stack.storage.table, now)
+    return collect_usage(world.stack.service.store, now)
 
 
 def views(reader, times):
@@ -88,7 +87,7 @@ def test_unknown_items_are_queued_if_the_site_may_name_them(world):
 
 
 def test_the_queue_is_bounded_for_each_site(world, monkeypatch):
-    monkeypatch.setattr(discovery, "SLOTS", 4)
+    monkeypatch.setattr(store, "QUEUE_SLOTS", 4)
     world.browser().post("view", "b", id=secrets.token_hex(8), unknown=["10.5555/b"])
     for serial in range(25):
         world.browser().post("view", id=secrets.token_hex(8), unknown=[f"10.5555/{serial}"], sampled=False)
@@ -102,13 +101,13 @@ def test_a_removed_site_loses_its_events_and_its_place_in_histories(world):
     reader.view("heat-02", "b")
     world.browser().post("view", "b", id=secrets.token_hex(8), unknown=["10.5555/b"])
 
-    assert delete_site_events(world.stack.dynamodb, world.stack.storage.table, ["a"]) == 3
+    assert world.stack.service.store.keep_sites(["a"]) == 3
     assert [event.site for event in world.stack.events()] == ["a"]
     assert reader.history() == [world.key("heat-01")]
 
 
 def test_a_table_of_a_later_format_is_refused(world):
-    world.stack.service.table.put(item_key("x", "y") | {"format": number(2)})
+    world.table.put(row_key("x", "y") | {"format": number(2)})
 
     with pytest.raises(UserError, match="Upgrade"):
         collect(world)

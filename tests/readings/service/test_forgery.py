@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seealso.events.model import Event
-from seealso.events.views import View, store_view
+from seealso.events.views import View
 from seealso.readings.service import standing as readings
 from seealso.readings.service.collect import collect_usage
 from seealso.readings.service.frame import events_frame
@@ -45,7 +45,7 @@ def votes(events):
 
 
 def collected(world):
-    return collect_usage(world.stack.dynamodb, world.stack.storage.table, datetime.fromtimestamp(world.clock.now, UTC))
+    return collect_usage(world.stack.service.store, datetime.fromtimestamp(world.clock.now, UTC))
 
 
 def test_nine_requests_around_midnight_tie_nothing(world):
@@ -66,7 +66,7 @@ def test_the_cheapest_attack_takes_nine_identifiers_900_views_and_nine_days(worl
     for events, expected in ((earlier, {}), ([last], {PAIR: 3})):
         for event in events:
             facts = {name: getattr(event, name) for name in ("id", "time", "site", "paper", "reader")}
-            store_view(world.stack.service.table, View(**facts, scope="all", ranker="blend"), 180 * DAY)
+            world.stack.service.store.views.add(View(**facts, scope="all", ranker="blend"))
         assert votes_in(collected(world).readings) == expected
 
 

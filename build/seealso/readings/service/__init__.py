@@ -1,1 +1,1 @@
-"""What the build takes from the service's table: events, readings and discovered items."""
+"""What the build takes from the event store: events, readings and discovered items."""

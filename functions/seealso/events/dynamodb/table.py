@@ -10,47 +10,46 @@
 All that is known of a reader shares a partition, so erasure needs no index, which would double the cost of writes.
 """
 
+import json
 import time
+from binascii import a2b_base64
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+from seealso.events.store import BusyError
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
 
-Item = dict[str, Any]  # In DynamoDB's typed notation.
+Row = dict[str, Any]  # What DynamoDB calls an item, in its typed notation.
 
 FORMAT = 1
-DAY = 86_400
 READER = "reader#"
 
 _BATCH = 25
 _BATCH_ATTEMPTS = 6
 
 
-class BusyError(Exception):
-    """DynamoDB kept handing part of a batch back."""
-
-
-def item_key(partition: str, sort: str) -> Item:
+def row_key(partition: str, sort: str) -> Row:
     return {"pk": {"S": partition}, "sk": {"S": sort}}
 
 
-def key_of(item: Item) -> Item:
-    return {"pk": item["pk"], "sk": item["sk"]}
+def primary_key(row: Row) -> Row:
+    return {"pk": row["pk"], "sk": row["sk"]}
 
 
-def number(value: int) -> Item:
+def number(value: int) -> Row:
     return {"N": str(value)}
 
 
-def stamp(expires: int) -> Item:
-    """What every item carries."""
+def stamp(expires: int) -> Row:
+    """The attributes that every row carries."""
     return {"format": number(FORMAT), "expires": number(expires)}
 
 
-def is_live(item: Item, now: int) -> bool:
-    """DynamoDB deletes expired items days late."""
-    return int(item["expires"]["N"]) > now
+def is_live(row: Row, now: int) -> bool:
+    """Whether the row has yet to expire. DynamoDB deletes expired ones days late."""
+    return int(row["expires"]["N"]) > now
 
 
 class EventTable:
@@ -58,26 +57,26 @@ class EventTable:
         self._client = client
         self._name = name
 
-    def get(self, key: Item, now: int) -> Item | None:
-        item = self._client.get_item(TableName=self._name, Key=key, ConsistentRead=True).get("Item")
-        return item if item and is_live(item, now) else None
+    def get(self, key: Row, now: int) -> Row | None:
+        row = self._client.get_item(TableName=self._name, Key=key, ConsistentRead=True).get("Item")
+        return row if row and is_live(row, now) else None
 
-    def put(self, item: Item) -> Item:
-        """Returns the item that this one replaced, or an empty one."""
-        return self._client.put_item(TableName=self._name, Item=item, ReturnValues="ALL_OLD").get("Attributes", {})
+    def put(self, row: Row) -> Row:
+        """Write a row. Returns the one that it replaced, or an empty one."""
+        return self._client.put_item(TableName=self._name, Item=row, ReturnValues="ALL_OLD").get("Attributes", {})
 
-    def put_new(self, item: Item) -> bool:
-        """False if there is an item with the same key, which is left as it is."""
+    def put_new(self, row: Row) -> bool:
+        """Write a row unless its key is taken. Returns whether it did."""
         try:
-            self._client.put_item(TableName=self._name, Item=item, ConditionExpression="attribute_not_exists(pk)")
+            self._client.put_item(TableName=self._name, Item=row, ConditionExpression="attribute_not_exists(pk)")
         except self._client.exceptions.ConditionalCheckFailedException:
             return False
         return True
 
     def update(
-        self, key: Item, change: str, condition: str, values: Mapping[str, Item], names: Mapping[str, str] | None = None
-    ) -> tuple[bool, Item]:
-        """Whether the condition held, and the item as it now stands."""
+        self, key: Row, change: str, condition: str, values: Mapping[str, Row], names: Mapping[str, str] | None = None
+    ) -> tuple[bool, Row]:
+        """Change a row on a condition. Returns whether that held, and the row as it now stands."""
         naming: dict[str, Any] = {"ExpressionAttributeNames": names} if names else {}
         try:
             reply = self._client.update_item(
@@ -95,21 +94,22 @@ class EventTable:
             return False, details.get("Item", {})
         return True, reply["Attributes"]
 
-    def items_in(self, partition: str) -> Iterator[Item]:
+    def rows_in(self, partition: str) -> Iterator[Row]:
         pages = self._client.get_paginator("query").paginate(
             TableName=self._name,
             KeyConditionExpression="pk = :partition",
             ExpressionAttributeValues={":partition": {"S": partition}},
             ConsistentRead=True,
         )
-        return (item for page in pages for item in page["Items"])
+        return (row for page in pages for row in page["Items"])
 
-    def scan(self) -> Iterator[Item]:
+    def scan(self) -> Iterator[Row]:
+        self._client.meta.events.register("before-parse.dynamodb.Scan", _parse_quickly, unique_id=__name__)
         pages = self._client.get_paginator("scan").paginate(TableName=self._name)
-        return (item for page in pages for item in page["Items"])
+        return (row for page in pages for row in page["Items"])
 
-    def write_all(self, *, put: Sequence[Item] = (), delete: Sequence[Item] = ()) -> None:
-        writes: list[Any] = [{"PutRequest": {"Item": item}} for item in put]
+    def write_all(self, *, put: Sequence[Row] = (), delete: Sequence[Row] = ()) -> None:
+        writes: list[Any] = [{"PutRequest": {"Item": row}} for row in put]
         writes += [{"DeleteRequest": {"Key": key}} for key in delete]
         for start in range(0, len(writes), _BATCH):
             self._write_batch({self._name: writes[start : start + _BATCH]})
@@ -121,3 +121,16 @@ class EventTable:
                 return
             time.sleep(0.02 * 2**attempt)
         raise BusyError
+
+
+def _parse_quickly(response_dict: dict[str, Any], customized_response_dict: dict[str, Any], **_: object) -> None:
+    """Parse a page as plain JSON. botocore walks its model for every attribute, at several times the cost."""
+    if response_dict["status_code"] == 200:
+        customized_response_dict.update(json.loads(response_dict["body"], object_hook=_with_bytes))
+        response_dict["body"] = b"{}"
+
+
+def _with_bytes(value: dict[str, Any]) -> dict[str, Any]:
+    if type(value.get("B")) is str:
+        return {"B": a2b_base64(value["B"])}
+    return {"BS": list(map(a2b_base64, value["BS"]))} if "BS" in value else value
