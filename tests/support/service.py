@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 from seealso.events.dynamodb.table import EventTable
 from seealso.local.stack import LocalStack
-from seealso.ranking.by_identifier import Asker
+from seealso.ranking.by_identifier import ListLookup
 from seealso.release.reader import open_release
 from tests.support.consortium import build_consortium
 
@@ -85,7 +85,7 @@ class World:
         return self.release.cards([self.key(name)])[self.key(name)]["paper"]["title"]
 
     def static(self, name, site):
-        return [item.key for item in Asker(self.release, site).ranked([self.key(name)], None)]
+        return [item.key for item in ListLookup(self.release, site).ranked([self.key(name)], None)]
 
     def change_manifest(self, change):
         manifest = json.loads((self.out / "public/manifest.json").read_bytes())

@@ -9,30 +9,30 @@ from seealso.release.reader import Release
 
 
 @dataclass(frozen=True)
-class Asker:
+class ListLookup:
     release: Release
-    chosen_site: str | None = None
+    site_name: str | None = None
     scope: str | None = None
     ranker: str | None = None
 
     def __post_init__(self) -> None:
         sites = self.release.manifest["sites"]
-        if self.chosen_site and self.chosen_site not in sites:
-            raise UserError(f"There is no site {self.chosen_site!r}. This release has {', '.join(sites)}.")
+        if self.site_name and self.site_name not in sites:
+            raise UserError(f"There is no site {self.site_name!r}. This release has {', '.join(sites)}.")
 
     def key(self, identifier: str) -> str:
-        key = (self.chosen_site and self.release.resolve(identifier, self.chosen_site)) or self.release.resolve(
-            identifier
-        )
+        """Return the key for a source id, DOI, handle or URL, looking on the chosen site first."""
+        key = self.release.resolve(identifier, self.site_name) or self.release.resolve(identifier)
         if not key:
             raise UserError(f"No paper has the id, DOI, handle or URL {identifier!r}.")
         return key
 
     def site(self, key: str) -> str:
-        return self.chosen_site or next(iter(self.release.cards([key])[key]["links"]))
+        """Return the chosen site, or else the paper's first."""
+        return self.site_name or next(iter(self.release.cards([key])[key]["links"]))
 
     def ranked(self, views: list[str], count: int | None) -> list[Ranked]:
-        """With a count, the list is filled to it. With none, it is what the widget shows."""
+        """Rank for these keys, oldest first. A count fills the list; with none, it is what the widget shows."""
         name = self.site(views[-1])
         site = self.release.manifest["sites"][name]
         choice = ListChoice(name, self.scope or site["scopes"][0], self.ranker or site["ranker"])

@@ -1,11 +1,13 @@
 """moto's S3 and DynamoDB behind one address, put right where they differ in ways that matter here."""
 
+import os
 import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
 import boto3
+import botocore.session
 from botocore.config import Config
 from moto.moto_server.werkzeug_app import create_backend_app
 from werkzeug import Request, Response
@@ -16,6 +18,13 @@ if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
 _RELEASE_FILES_HELD = 32
+# botocore's form: the name in a config file, the environment variable, the default and a conversion.
+_NO_USER_CONFIG = {
+    "profile": (None, None, None, None),
+    "config_file": (None, None, os.devnull, None),
+    "credentials_file": (None, None, os.devnull, None),
+    "csm_enabled": (None, None, False, None),
+}
 
 _backend = cache(create_backend_app)
 
@@ -49,9 +58,11 @@ def aws_app() -> WSGIApplication:
 
 
 def clients_for(endpoint: str, attempts: int = 2) -> tuple["S3Client", "DynamoDBClient"]:
-    """Everything is given here, so the user's own credentials, region and proxy play no part."""
+    """Return clients of a local endpoint, in which the user's credentials, profile, region and proxy play no part."""
     config = Config(
         proxies={},
+        use_fips_endpoint=False,
+        use_dualstack_endpoint=False,
         defaults_mode="legacy",  # type: ignore[arg-type]  # "auto" would ask the instance metadata service.
         max_pool_connections=64,
         retries={"mode": "standard", "total_max_attempts": attempts},
@@ -65,4 +76,5 @@ def clients_for(endpoint: str, attempts: int = 2) -> tuple["S3Client", "DynamoDB
         "aws_secret_access_key": "local",
         "config": config,
     }
-    return boto3.client("s3", **local), boto3.client("dynamodb", **local)
+    session = boto3.Session(botocore_session=botocore.session.Session(_NO_USER_CONFIG))
+    return session.client("s3", **local), session.client("dynamodb", **local)

@@ -3,28 +3,16 @@
 import json
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Literal, TextIO
 
 import click
 
 from seealso.errors import UserError
 
 if TYPE_CHECKING:
-    from seealso.ranking.personal import Ranked
-    from seealso.release.cards import StoredCard
-    from seealso.release.reader import Release
+    from seealso.library import Recommendation, Recommender
 
 log = logging.getLogger(__name__)
-
-_SAID = {
-    "similar": "on a similar subject",
-    "authors": "shares an author",
-    "cites": "cites this paper",
-    "cited": "cited by this paper",
-    "cocited": "cited together with this paper",
-    "references": "shares references",
-    "coread": "often read together",
-}
 
 
 @click.command("recommend")
@@ -43,64 +31,52 @@ def command(
     batch: TextIO | None,
     count: int | None,
     site: str | None,
-    scope: str | None,
+    scope: Literal["own", "all"] | None,
     ranker: str | None,
 ) -> None:
     """Print the list for a source id, DOI, handle or URL."""
-    from seealso.ranking.by_identifier import Asker
-    from seealso.release.reader import open_release
+    from seealso.library import open_release
 
     if bool(batch) == bool(identifiers) or (len(identifiers) > 1 and not history):
         raise click.UsageError("Give one ID, or --batch FILE.")
-    release = open_release(folder)
-    asker = Asker(release, site, scope, ranker)
-    if not batch:
-        # Click gives an option one value, so the rest of `--history A B C` arrives as arguments.
-        views = [asker.key(identifier) for identifier in (*history, *identifiers[1:], identifiers[0])]
-        _print_list(release, asker.site(views[-1]), views[-1], asker.ranked(views, count))
+    release = open_release(folder, site=site, scope=scope, ranker=ranker)
+    if batch:
+        for number, line in enumerate(batch, 1):
+            if line.strip():
+                found = _answer(release, line, f"{batch.name}, line {number}", count)
+                click.echo(json.dumps({"ids": [paper.id for paper in found]}))
         return
-    for number, line in enumerate(batch, 1):
-        if not line.strip():
-            continue
-        views = []
-        for identifier in _query(line, f"{batch.name}, line {number}"):
-            try:
-                views.append(asker.key(identifier))
-            except UserError as error:
-                log.warning("%s, line %d: %s", batch.name, number, error)
-        keys = [item.key for item in asker.ranked(views, count)] if views else []
-        cards = release.cards(keys)
-        click.echo(json.dumps({"ids": [cards[key]["id"] for key in keys]}))
+    # Click gives an option one value, so the rest of `--history A B C` arrives as arguments.
+    found = release.recommend(identifiers[0], history=(*history, *identifiers[1:]), count=count)
+    log.info("See also, for: %s", release.title(identifiers[0]))
+    if not found:
+        log.info("Nothing is related enough to show. --count N adds weak matches.")
+    for position, paper in enumerate(found, 1):
+        byline = "; ".join(paper.authors) + (" et al." if paper.et_al else "")
+        details = filter(None, (byline, str(paper.year or ""), paper.url or paper.id))
+        click.echo(f"{position}. {paper.title}\n   {' · '.join(details)}\n   {paper.reason}")
 
 
-def _query(line: str, where: str) -> list[str]:
+def _answer(release: "Recommender", line: str, where: str, count: int | None) -> "list[Recommendation]":
+    """Return the list for one line of a batch, leaving out the papers that the release lacks."""
+    history, page = _query(line, where)
+    for paper in (*history, page):
+        if paper is not None and paper not in release:
+            log.warning("%s: No paper has the id, DOI, handle or URL %r.", where, paper)
+    known = [paper for paper in history if paper in release]
+    if page is not None and page in release:
+        return release.recommend(page, history=known, count=count)
+    return release.shelf(known, count=count)
+
+
+def _query(line: str, where: str) -> tuple[list[str], str | None]:
     try:
         query = json.loads(line)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{where} is not JSON: {error}") from None
-    if isinstance(query, dict) and isinstance(history := query.get("history") or [], list):
-        views = history if query.get("paper") is None else [*history, query["paper"]]
-        if {"history", "paper"} & query.keys() and all(isinstance(view, str | int) for view in views):
-            return [str(view) for view in views]
+    if isinstance(query, dict) and {"history", "paper"} & query.keys():
+        history, page = query.get("history") or [], query.get("paper")
+        valid = isinstance(history, list) and all(isinstance(paper, str | int) for paper in history)
+        if valid and isinstance(page, str | int | None):
+            return [str(paper) for paper in history], None if page is None else str(page)
     raise UserError(f'{where} must look like {{"history": ["ID", "ID"], "paper": "ID"}}.')
-
-
-def _print_list(release: "Release", site: str, page: str, ranked: "list[Ranked]") -> None:
-    from seealso.release.cards import card_for
-
-    cards = release.cards({page, *(key for item in ranked for key in (item.key, item.source))})
-    log.info("See also, for: %s", cards[page]["paper"]["title"])
-    if not ranked:
-        log.info("Nothing is related enough to show. --count N adds weak matches.")
-    for position, item in enumerate(ranked, 1):
-        card = card_for(cards[item.key], site)
-        byline = "; ".join(card.get("authors", [])) + (" et al." if card.get("etal") else "")
-        details = filter(None, (byline, str(card.get("year", "")), card.get("url") or cards[item.key]["id"]))
-        click.echo(f"{position}. {card['title']}\n   {' · '.join(details)}\n   {_why(item, page, cards)}")
-
-
-def _why(item: "Ranked", page: str, cards: "dict[str, StoredCard]") -> str:
-    if item.source != page:
-        return f"related to “{cards[item.source]['paper']['title']}”"
-    name, *phrases = item.reason
-    return f"also on {' and '.join(f'“{phrase}”' for phrase in phrases)}" if phrases else _SAID[name]

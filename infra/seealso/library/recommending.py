@@ -1,0 +1,115 @@
+"""Ask a release for lists, ranked by the code that the service runs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+from seealso.errors import UserError
+from seealso.library.inputs import StrPath, as_list
+from seealso.ranking.by_identifier import ListLookup
+from seealso.ranking.personal import Ranked
+from seealso.release import reader
+from seealso.release.cards import StoredCard, card_for
+
+_KEYS_HELD = 4096
+_REASONS = {
+    "similar": "on a similar subject",
+    "authors": "shares an author",
+    "cites": "cites this paper",
+    "cited": "cited by this paper",
+    "cocited": "cited together with this paper",
+    "references": "shares references",
+    "coread": "often read together",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Recommendation:
+    """One paper of a list."""
+
+    id: str  # As its first source gave it.
+    title: str
+    reason: str
+    score: float = field(repr=False)  # Comparable within one list only.
+    authors: tuple[str, ...] = field(repr=False)  # The first three.
+    et_al: bool = field(repr=False)
+    year: int | None = field(repr=False)
+    url: str | None = field(repr=False)
+
+
+class Recommender:
+    """The lists of one release. A paper is named by its source id, DOI, handle or URL, and `in` tells if it is held."""
+
+    def __init__(self, lookup: ListLookup) -> None:
+        self._lookup = lookup
+        self._release = lookup.release
+        self._key = lru_cache(_KEYS_HELD)(lambda paper: lookup.key(str(paper)))
+
+    def __repr__(self) -> str:
+        manifest = self._release.manifest
+        return f"<Release {manifest['release']}: {manifest['papers']:,} papers; sites: {', '.join(manifest['sites'])}>"
+
+    def __contains__(self, paper: object) -> bool:
+        try:
+            return bool(self._key(paper))
+        except UserError:
+            return False
+
+    def title(self, paper: str) -> str:
+        """Return a paper's title."""
+        key = self._key(paper)
+        return self._release.cards([key])[key]["paper"]["title"]
+
+    def recommend(self, paper: str, *, history: Iterable[str] = (), count: int | None = None) -> list[Recommendation]:
+        """Return the list on a paper's page, for a reader who viewed `history` before it, oldest first.
+
+        A `count` fills the list to that length, with weak matches if need be. With none, it is what the widget shows.
+        """
+        return self._list([self._key(viewed) for viewed in as_list(history)], self._key(paper), count)
+
+    def shelf(self, history: Iterable[str], *, count: int | None = None) -> list[Recommendation]:
+        """Return the "For you" list of a reader who viewed `history`, oldest first."""
+        return self._list([self._key(viewed) for viewed in as_list(history)], None, count)
+
+    def _list(self, history: list[str], page: str | None, count: int | None) -> list[Recommendation]:
+        if count is not None and count < 1:
+            raise UserError(f"count must be 1 or more, not {count}.")
+        views = [*history, page] if page else history
+        if not views:
+            return []
+        ranked, site = self._lookup.ranked(views, count), self._lookup.site(views[-1])
+        cards = self._release.cards({key for entry in ranked for key in (entry.key, entry.source)} - {page or ""})
+        return [_recommendation(entry, cards[entry.key], site, _reason(entry, page, cards)) for entry in ranked]
+
+
+def open_release(
+    folder: StrPath, *, site: str | None = None, scope: Literal["own", "all"] | None = None, ranker: str | None = None
+) -> Recommender:
+    """Open the live release in a folder that `build` wrote.
+
+    By default a list is that of the paper's first site, with that site's scope and ranker.
+    """
+    return Recommender(ListLookup(reader.open_release(Path(folder).expanduser()), site, scope, ranker))
+
+
+def _recommendation(entry: Ranked, stored: StoredCard, site: str, reason: str) -> Recommendation:
+    card = card_for(stored, site)
+    return Recommendation(
+        id=stored["id"],
+        title=card["title"],
+        reason=reason,
+        score=entry.score,
+        authors=tuple(card.get("authors", ())),
+        et_al=card.get("etal", False),
+        year=card.get("year"),
+        url=card.get("url"),
+    )
+
+
+def _reason(entry: Ranked, page: str | None, cards: Mapping[str, StoredCard]) -> str:
+    if entry.source != page:
+        return f"related to “{cards[entry.source]['paper']['title']}”"
+    name, *phrases = entry.reason
+    return f"also on {' and '.join(f'“{phrase}”' for phrase in phrases)}" if phrases else _REASONS[name]
