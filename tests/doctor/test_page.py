@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from seealso import widget
 from seealso.doctor import page
 from seealso.doctor.items import _address_of
-from seealso.doctor.web import Reply
+from seealso.sources.web import Reply
 
 SERVICE = "https://cdn.example.org"
 
 
 def read(html, url="https://repo.example/item?x=1", **headers):
     body = html if isinstance(html, bytes) else html.encode()
-    return page.read_page(Reply(httpx.URL(url), 200, httpx.Headers(headers), body))
+    return page.read_page(Reply(200, url, body, None, httpx.Headers(headers)))
 
 
 def test_the_doctor_looks_for_the_tags_that_the_widget_does():

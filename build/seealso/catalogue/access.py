@@ -30,7 +30,7 @@ class AccessRule:
         self._read = cache(self._statements)
 
     def holds_back(self, record: Record) -> bool:
-        """An embargo lifts on its date, whether or not the record is updated. Without a date it holds."""
+        """Whether the record is withheld. An embargo lifts on its date, updated or not; without a date it holds."""
         if record.noindex or self._off or not (record.access or record.rights or record.embargo):
             return record.noindex
         access, rights = self._meanings(record.access, False), self._meanings(record.rights, True)
@@ -60,7 +60,7 @@ class AccessRule:
         return {statement.meaning for value in values for statement in self._read(value, rights)}
 
     def _statements(self, value: str, rights: bool) -> list[Statement]:
-        """The site's own words come before the built-in ones."""
+        """Read one value, by the site's own words before the built-in ones."""
         if meaning := self._own.get(plain_word(value)):
             return [Statement(value, meaning)]
         found = statements_in(value, rights=rights)

@@ -93,7 +93,7 @@ def _retracted_dois(record: Record) -> tuple[str, ...]:
 
 
 def _withheld(items: list[Item], holdings: list[Holding], rule: AccessRule) -> set[int]:
-    """What one of a site's sources deletes or restricts, no other brings back, even under another title."""
+    """The identities of withheld items. What one of a site's sources deletes or restricts, no other brings back."""
     held = [item for item in items if rule.holds_back(item.record)]
     found = set(map(id, held))
     deleted: dict[str, str] = {}  # Ids and pages, with the holding that deleted each.
@@ -118,7 +118,7 @@ def _names(item: Item) -> tuple[str, ...]:
 
 
 def _may_be_copy(one: Item, other: Item) -> bool:
-    """Looser than merging, which in doubt keeps works apart.
+    """Whether one could be a copy of the other. This is looser than merging, which in doubt keeps works apart.
 
     Chapters in one source may share their book's link or DOI, and two files may each number their rows.
     """

@@ -15,7 +15,7 @@ _SERIES = 5
 
 
 def group_works(items: Sequence[Item]) -> list[list[Item]]:
-    """Groups and their items keep the order of the sources. Afterwards, no alias names two groups."""
+    """Group the items by work, in the order of the sources. Afterwards, no alias names two groups."""
     leader: dict[int, int] = {}
 
     def find(index: int) -> int:
@@ -76,7 +76,7 @@ def _collisions(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
 
 
 def _settle(alias: str, claims: list[tuple[int, Item]]) -> None:
-    """An alias that different works claim stays with the one that is sure of it, or with none."""
+    """Leave an alias that different works claim with the one that is sure of it, or with none."""
     sure = {group for group, item in claims if not (alias.startswith("doi:") and item.record.doubtful_doi)}
     if len({group for group, _ in claims}) > 1:
         for group, item in claims:
@@ -85,7 +85,7 @@ def _settle(alias: str, claims: list[tuple[int, Item]]) -> None:
 
 
 def paper_of(key: str, group: list[Item], former_keys: tuple[str, ...]) -> Paper:
-    """The latest version in the first source has the say, and other copies fill its gaps."""
+    """Make a group's paper. The latest version in the first source has the say, and other copies fill its gaps."""
     group = _latest_first(group) if len(group) > 1 else group
     first = group[0].record
     paper = Paper(
@@ -113,7 +113,7 @@ def paper_of(key: str, group: list[Item], former_keys: tuple[str, ...]) -> Paper
 
 
 def _latest_first(group: list[Item]) -> list[Item]:
-    """A copy with a superseded version's DOI is that version, though its own source may not say so."""
+    """Sort superseded versions last, with any copy that has such a version's DOI."""
     old_dois = {item.record.doi for item in group if item.record.superseded} - {""}
 
     def age(item: Item) -> tuple[bool, bool, int]:

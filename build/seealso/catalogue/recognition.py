@@ -1,6 +1,6 @@
 """Tell which of this build's records are which of the earlier ones.
 
-An id alone is the weakest evidence: in an export it may be a row number, which names another paper tomorrow.
+An id alone is the weakest match: in an export it may be a row number, which names another paper tomorrow.
 """
 
 import re
@@ -53,7 +53,7 @@ _SURE: tuple[Marks, ...] = (
 
 
 def recognise(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, int]:
-    """From places in `old` to places in `new`, one to one."""
+    """Match places in `old` to places in `new`, one to one."""
     matches: dict[int, int] = {}
     lost, fresh = dict(enumerate(old)), dict(enumerate(new))
 

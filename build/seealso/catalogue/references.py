@@ -21,7 +21,7 @@ _SHORTEST_TITLE = 12
 
 
 def link_references(papers: Sequence[Paper], groups: Sequence[list[Item]], owner: Mapping[str, int]) -> None:
-    """`papers` and `groups` run in step, and `owner` gives the index of each scoped id and alias."""
+    """Set each paper's references. `groups` run in step with `papers`; `owner` indexes scoped ids and aliases."""
     citations = _CitationMatcher(papers)
     for index, group in enumerate(groups):
         cited: dict[int | None, None] = {}
@@ -43,7 +43,7 @@ def link_references(papers: Sequence[Paper], groups: Sequence[list[Item]], owner
 
 
 class _CitationMatcher:
-    """A title must fill the space between two punctuation marks, and the author and year must not contradict it."""
+    """Finds a cited title between two punctuation marks, if the author and year do not contradict it."""
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self._papers = papers

@@ -1,52 +1,45 @@
 """Decide whether two items are one work. In doubt they are not: a wrong merge loses a paper."""
 
-import re
 from itertools import product, starmap
 
+from seealso.catalogue.compare import abstract_pair, abstracts_alike, abstracts_swap_words, authors_match, jaccard
 from seealso.catalogue.items import Item
 from seealso.sources.aliases import page_aliases
 from seealso.sources.urls import host_of, is_journal_doi
-from seealso.text.folding import unaccented, words_of
-from seealso.text.names import NOBODY, is_organisation, same_author
-from seealso.text.titles import is_distinctive, part_numbers, same_title, same_word, titles_agree
+from seealso.text.folding import words_of
+from seealso.text.names import is_organisation
+from seealso.text.title_forms import is_recurring
+from seealso.text.titles import is_distinctive, part_numbers, same_title, titles_agree
 
 _WRITINGS = frozenset(("paper", "chapter", "report"))  # Sources disagree over these for one and the same text.
-_RECURRING = re.compile(
-    r"annual(?:report|review)|yearbook|newsletter|jahresbericht|rapportannuel|informeanual|relatorioanual|faaliyetrapor"
-    r"|^(?:guest)?editorial$|^(?:preface|foreword|introduction|bookreviews?|lettertotheeditor|fromtheeditors?)$"
-)
-_NAME_OR_NUMBER = re.compile(r"(?<=[^.!?]\s)[^\W_a-z][^\W_]*")
-_ALIKE = 0.7
-_TELLING_ABSTRACT = 100
-_MOST_AUTHORS = 20
 _PREPRINT_YEARS = 3
 
 
 def same_by_identifier(one: Item, other: Item) -> bool:
-    """They share a DOI, link or id. That is not enough: records borrow a journal's link, or a book's DOI."""
+    """Whether items that share a DOI, link or id are one. Records also borrow a journal's link, or a book's DOI."""
     if _one_record_twice(one, other):
         return True
     titles = _title_pairs(one, other)
     if not (_types_fit(one, other) and any(starmap(titles_agree, titles))):
         return False
     firm, deposits = _share_firm_doi(one, other), _two_deposits(one, other)
-    authors = _authors_match(one, other, linked=firm and not deposits)
-    if authors is False or (one.title_key != other.title_key and _abstracts_alike(one, other) is False):
+    authors = authors_match(one, other, linked=firm and not deposits)
+    if authors is False or (one.title_key != other.title_key and abstracts_alike(one, other) is False):
         return False
     whole, distinctive = any(starmap(same_title, titles)), is_distinctive(one.title_key)
     years = _years_apart(one, other)
     if _recurs(one) and _recurs(other) and (years or (deposits and not (distinctive and authors))):
         return False
     if deposits or one.source == other.source:  # A repository seldom holds a work twice, but a series may have one DOI.
-        most_years = _PREPRINT_YEARS if _abstracts_alike(one, other) else int(whole)
-        return years <= most_years and not _dois_differ(one, other) and not _abstracts_swap_words(one, other)
+        most_years = _PREPRINT_YEARS if abstracts_alike(one, other) else int(whole)
+        return years <= most_years and not _dois_differ(one, other) and not abstracts_swap_words(one, other)
     if not distinctive:
         return years <= int(firm and bool(authors)) and not _dois_differ(one, other)
     return whole or (years <= _PREPRINT_YEARS and not _dois_differ(one, other))
 
 
 def same_by_translation(one: Item, other: Item) -> bool:
-    """They share a DOI, and their titles are in different languages."""
+    """Whether items that share a DOI, with titles in different languages, are one."""
     first, second = one.record, other.record
     if first.language in (second.titles or {}) or second.language in (first.titles or {}):
         return False  # Then the titles could be compared, and differed.
@@ -56,21 +49,21 @@ def same_by_translation(one: Item, other: Item) -> bool:
         and _types_fit(one, other)
         and _years_apart(one, other) == 0
         and len(first.authors) == len(second.authors)
-        and bool(_authors_match(one, other))
-        and _overlap(*words) < 0.4  # Or else a language was misjudged.
+        and bool(authors_match(one, other))
+        and jaccard(*words) < 0.4  # Or else a language was misjudged.
         and not _differ(*({word for word in title if word.isdecimal()} for title in words))
         and not _differ(part_numbers(first.title), part_numbers(second.title))
     )
 
 
 def same_by_version(one: Item, other: Item) -> bool:
-    """One names the other as a version of itself, or both name the same one."""
+    """Whether items are one, given that one names the other as a version of itself, or both name the same one."""
     same_part = part_numbers(one.record.title) == part_numbers(other.record.title)
-    return same_part and _types_fit(one, other) and bool(_authors_match(one, other, linked=True))
+    return same_part and _types_fit(one, other) and bool(authors_match(one, other, linked=True))
 
 
 def same_by_title(one: Item, other: Item, series: bool) -> bool:
-    """They share only a title. In a `series`, one source has many of that title."""
+    """Whether items that share only a title are one. In a `series`, one source has many of that title."""
     distinctive = is_distinctive(one.title_key)
     if _indistinguishable(one, other):  # Such as a library's copies of a book.
         book = one.type == "book"
@@ -78,7 +71,7 @@ def same_by_title(one: Item, other: Item, series: bool) -> bool:
     elif series or not distinctive:
         return False
     else:
-        copies = _circumstances_fit(one, other) and bool(_authors_match(one, other))
+        copies = _circumstances_fit(one, other) and bool(authors_match(one, other))
     return copies and _types_fit(one, other) and any(starmap(same_title, _title_pairs(one, other)))
 
 
@@ -89,17 +82,17 @@ def _circumstances_fit(one: Item, other: Item) -> bool:
         return False
     if _dois_differ(one, other) and one.record.doi.partition("/")[0] == other.record.doi.partition("/")[0]:
         # One publisher seldom registers a work twice, so nothing at all may differ.
-        first, second = map(words_of, _abstracts(one, other))
+        first, second = map(words_of, abstract_pair(one, other))
         if years or first != second or _recurs(one) or one.type not in ("", *_WRITINGS):
             return False
-    alike = _abstracts_alike(one, other)
+    alike = abstracts_alike(one, other)
     if alike is None:
         alike = not together and years <= 1 and not _dois_differ(one, other)
-    return alike and not _abstracts_swap_words(one, other)
+    return alike and not abstracts_swap_words(one, other)
 
 
 def _one_record_twice(one: Item, other: Item) -> bool:
-    """Two of a site's sources, such as an export and a harvest, may have it from before and after an edit."""
+    """Whether two of a site's sources, such as an export and a harvest, have one record, perhaps edited between."""
     if one.site != other.site or one.record.id != other.record.id or one.source == other.source:
         return False
     same_page = not set(page_aliases(one.record)).isdisjoint(page_aliases(other.record))
@@ -126,69 +119,11 @@ def _recurs(item: Item) -> bool:
     """Whether the title may come again with each issue or year, as an editorial's or an organisation's does."""
     authors = item.record.authors
     nameless = not authors and not is_distinctive(item.title_key)
-    return nameless or bool(_RECURRING.search(item.title_key)) or (bool(authors) and all(map(is_organisation, authors)))
-
-
-def _authors_match(one: Item, other: Item, linked: bool = False) -> bool | None:
-    """None if they cannot be compared. One list may be cut short; where an identifier has `linked` them, changed."""
-    fewer, more = sorted((_authors(one), _authors(other)), key=len)
-    if not fewer or _is_latin(fewer[0]) != _is_latin(more[0]):
-        return None
-    found = [name in more or any(same_author(name, rival) for rival in more) for name in fewer]
-    if "thesis" in (one.type, other.type):  # Supervisors are listed as authors, before the student or after.
-        return all(found) and any(same_author(more[0], name) for name in fewer)
-    if all(found):
-        return True
-    most = 2 * sum(found) > len(found)
-    return (most or linked) if same_author(fewer[0], more[0]) else (most and linked and found[0])
-
-
-def _authors(item: Item) -> list[str]:
-    return [name for name in item.record.authors[:_MOST_AUTHORS] if name.strip("[]. ").lower() not in NOBODY]
-
-
-def _is_latin(name: str) -> bool:
-    return any(letter.isascii() and letter.isalpha() for letter in unaccented(name))
-
-
-def _abstracts_alike(one: Item, other: Item) -> bool | None:
-    """None if either is too short to tell."""
-    first, second = _abstracts(one, other)
-    if min(len(first), len(second)) < _TELLING_ABSTRACT:
-        return None
-    return _overlap(set(words_of(first)), set(words_of(second))) >= _ALIKE
-
-
-def _abstracts_swap_words(one: Item, other: Item) -> bool:
-    """Whether they read like one form filled in twice: with other names or numbers, or with just a word changed."""
-    first, second = _abstracts(one, other)
-    own, rival = _words_only_in(first, second), _words_only_in(second, first)
-    if not (own and rival):
-        return False
-    if len(own) <= 2 and len(rival) <= 2:
-        return not any(same_word(word, spelling) for word in own for spelling in rival)
-    return bool(own & _names_in(first) and rival & _names_in(second))
-
-
-def _abstracts(one: Item, other: Item) -> tuple[str, str]:
-    """In one language."""
-    if one.title_key == other.title_key or one.record.language == other.record.language:
-        return one.record.abstract, other.record.abstract
-    return one.record.abstract, (other.record.abstracts or {}).get(one.record.language, "")
-
-
-def _words_only_in(text: str, other: str) -> set[str]:
-    """A word that a line break cut in two is still there."""
-    words = words_of(other)
-    return set(words_of(text)).difference(words, map(str.__add__, words, words[1:]))
-
-
-def _names_in(text: str) -> set[str]:
-    return set(words_of(" ".join(word for word in _NAME_OR_NUMBER.findall(text) if not word.islower())))
+    return nameless or is_recurring(item.title_key) or (bool(authors) and all(map(is_organisation, authors)))
 
 
 def _title_pairs(one: Item, other: Item) -> list[tuple[str, str]]:
-    """Empty if the main titles number different parts, which a translated title may leave out."""
+    """The titles to compare; none if the main ones number different parts, which a translation may leave out."""
     first, second = ([item.record.title, *(item.record.titles or {}).values()] for item in (one, other))
     if len(first) > 1 < len(second) and _differ(part_numbers(first[0]), part_numbers(second[0])):
         return []
@@ -215,7 +150,3 @@ def _dois_differ(one: Item, other: Item) -> bool:
 
 def _differ(one: set[str], other: set[str]) -> bool:
     return bool(one - other and other - one)
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return len(one & other) / max(len(one | other), 1)

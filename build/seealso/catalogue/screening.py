@@ -1,6 +1,5 @@
 """What a librarian would keep off a list: front matter, notices, and further versions of one paper."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -10,12 +9,8 @@ from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Ints, Mask
 from seealso.text.folding import words_of
 from seealso.text.names import name_parts
-from seealso.text.title_forms import is_front_matter, is_notice, is_whole_issue
+from seealso.text.title_forms import is_front_matter, is_notice, is_whole_issue, without_version_note
 
-_VERSION_NOTE = re.compile(
-    r" (extended abstract|(extended|long|short|full|revised|accepted|published|final) (version|manuscript)|abstract"
-    r"|preprint|postprint|slides|poster|presentation|v\d+|version \d+|(\d+(st|nd|rd|th|e)|revised|new) (ed|edition))$"
-)
 _TELLING_TITLE = 40  # Characters. Different works seldom share a title so long.
 _TELLING_ABSTRACT = 200
 
@@ -34,24 +29,18 @@ def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
 def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
     """Records that are about no subject of their own. They have no list, and are on none."""
     unsigned = Counter(title for paper, title in zip(papers, titles, strict=True) if _is_unsigned(paper))
-    return np.array(
-        [
-            is_whole_issue(title)
-            or (
-                len(paper.abstract) < _TELLING_ABSTRACT
-                and not paper.keywords
-                and (
-                    is_front_matter(title, in_venue=bool(paper.venue)) or (unsigned[title] >= 5 and _is_unsigned(paper))
-                )
-            )
-            for paper, title in zip(papers, titles, strict=True)
-        ],
-        np.bool_,
-    )
+
+    def is_subjectless(paper: Paper, title: str) -> bool:
+        if len(paper.abstract) >= _TELLING_ABSTRACT or paper.keywords:
+            return is_whole_issue(title)
+        column = unsigned[title] >= 5 and _is_unsigned(paper)
+        return column or is_whole_issue(title) or is_front_matter(title, in_venue=bool(paper.venue))
+
+    return np.array(list(map(is_subjectless, papers, titles)), np.bool_)
 
 
 def _is_unsigned(paper: Paper) -> bool:
-    """A journal's recurring column is. A dictionary in many editions names no author either, but is a work."""
+    """Whether it names no author, as a journal's column does. A dictionary names none either, but is a work."""
     return not paper.authors and paper.type != "book"
 
 
@@ -59,7 +48,7 @@ def _versions(papers: Sequence[Paper], titles: list[str]) -> Ints:
     """For each paper, the first row of those that are one work: one title or abstract, and an author in common."""
     alike: dict[str, list[int]] = defaultdict(list)
     for row, (paper, title) in enumerate(zip(papers, titles, strict=True)):
-        alike[_VERSION_NOTE.sub("", title[-30:]).join((title[:-30], "")).replace(" ", "")].append(row)
+        alike[without_version_note(title).replace(" ", "")].append(row)
         if len(paper.abstract) >= _TELLING_ABSTRACT:
             alike[paper.abstract].append(row)
     work = np.arange(len(papers), dtype=np.int32)

@@ -26,13 +26,7 @@ def tidy_site(sources: Sequence[Sequence[Record]]) -> None:
 
 def _remove_boilerplate(records: Sequence[Record]) -> None:
     described = [record for record in records if record.abstract or record.abstracts]
-    counts = Counter(text for record in described for text in _descriptions(record))
-    titles = defaultdict(set)
-    if suspects := {text for text, count in counts.items() if count >= _REPEATS}:
-        for record in described:
-            for text in suspects.intersection(_descriptions(record)):
-                titles[text].add(record.title)
-    if repeated := {text for text, named in titles.items() if len(named) >= _REPEATS}:
+    if repeated := _repeated(described, list(map(_descriptions, described)), _REPEATS):
         for record in described:
             record.abstract = next((t for t in (record.abstract, *record.descriptions) if t not in repeated), "")
             if record.abstracts:
@@ -40,8 +34,18 @@ def _remove_boilerplate(records: Sequence[Record]) -> None:
     _trim_sentences([record for record in described if record.abstract])
 
 
+def _repeated(records: list[Record], texts: Sequence[Sequence[str]], needed: float, shortest: int = 0) -> set[str]:
+    """Those of the records' `texts` that stand under at least `needed` different titles."""
+    counts, titles = Counter(text for own in texts for text in own), defaultdict(set)
+    if suspects := {text for text, count in counts.items() if count >= needed and len(text) >= shortest}:
+        for record, own in zip(records, texts, strict=True):
+            for text in suspects.intersection(own):
+                titles[text].add(record.title)
+    return {text for text, named in titles.items() if len(named) >= needed}
+
+
 def _assume_languages(records: Sequence[Record], fallback: str) -> None:
-    """A title too short to tell is in the language that prevails around it."""
+    """Give a title that is too short to tell the language that prevails around it."""
     prevailing = _prevailing_language(records) or fallback
     latin = next((_is_latin(record.title) for record in records if record.language == prevailing), True)
     for record in records:
@@ -70,13 +74,7 @@ def _trim_sentences(records: list[Record]) -> None:
     needed = max(_REPEATS, min(_SENTENCE_SHARE * len(records), _SENTENCE_REPEATS))
     for _ in range(_ROUNDS):
         ends = [(text[: text.find(". ") + 1], text[text.rfind(". ") + 2 :]) for text in (r.abstract for r in records)]
-        counts = Counter(sentence for pair in ends for sentence in pair)
-        common = {text for text, count in counts.items() if count >= needed and len(text) >= _SHORTEST_SENTENCE}
-        titles = defaultdict(set)
-        for record, pair in zip(records, ends, strict=True) if common else ():
-            for sentence in common.intersection(pair):
-                titles[sentence].add(record.title)
-        common = {sentence for sentence, named in titles.items() if len(named) >= needed}
+        common = _repeated(records, ends, needed, _SHORTEST_SENTENCE)
         trimmed = []
         for record, (first, last) in zip(records, ends, strict=True) if common else ():
             if first and (first in common or last in common):

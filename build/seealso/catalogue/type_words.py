@@ -51,7 +51,7 @@ def plain_word(text: str) -> str:
 
 
 class TypeMap:
-    """`text`, `PeerReviewed`, `other` and unknown words leave a record untyped."""
+    """Reads a record's type. `text`, `PeerReviewed`, `other` and unknown words leave it untyped."""
 
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self._overrides = {plain_word(word): kind for word, kind in overrides.items()}

@@ -45,12 +45,12 @@ def look_up(
     return holdings, _types_by_pdf(settings, folder, wanted)
 
 
-def _web(settings: CatalogueSettings) -> Web:
-    return Web(settings, settings.look_up_minutes, attempts=2)
+def _web(settings: CatalogueSettings, shares: int = 1) -> Web:
+    return Web(settings, settings.look_up_minutes / shares, attempts=2)
 
 
 def _is_remote(settings: CatalogueSettings, addresses: list[str]) -> bool:
-    """Files and servers on this machine cause no look-ups unless asked."""
+    """Whether these addresses call for look-ups. Files and servers on this machine do so only if asked."""
     return settings.look_up == "all" or (settings.look_up == "remote" and not all(map(is_local, addresses)))
 
 
@@ -65,22 +65,21 @@ def _records_to_look_up(settings: CatalogueSettings, site: SiteSettings, holding
 
 
 def _check_pages(settings: Settings, folder: Path, holdings: list[Holding]) -> None:
-    """What a page was seen to withhold stays withheld, even in a build that does no look-ups."""
+    """Check harvested items' pages. What one was seen to withhold stays withheld, even without look-ups."""
     budget = settings.catalogue.pages_per_build
     for place, site in enumerate(settings.sites):
         harvested = [holding for holding in holdings if holding.site is site and holding.source.harvested]
         wanted, path = _records_to_look_up(settings.catalogue, site, harvested), folder / f"{site.name}.pages.sqlite"
         if wanted or path.exists():
-            minutes = settings.catalogue.look_up_minutes / len(settings.sites)
-            with Web(settings.catalogue, minutes, attempts=2) as web, database(path) as connection:
+            with _web(settings.catalogue, len(settings.sites)) as web, database(path) as connection:
                 pages = PageChecks(web, SiteHosts(site), connection)
                 share = -(-budget // (len(settings.sites) - place))
-                budget -= pages.visit(wanted, share, settings.catalogue.sweep_days)
+                budget -= pages.check(wanted, share, settings.catalogue.sweep_days)
                 pages.mark([record for holding in harvested for record in holding.records])
 
 
 def _discovers(site: SiteSettings) -> bool:
-    """A page does not say which set it is in, so discovery would undo a choice of sets."""
+    """Whether discovery is on. By default a choice of sets turns it off, as a page does not say which it is in."""
     chosen = site.intake.discover
     return (
         not any(name for source in as_sources(site.sources) for name in source.set_names) if chosen is None else chosen
@@ -102,14 +101,13 @@ def _discover(
         for entry in (entry for entry in known_entries(state) if entry.source in sources):
             known.aliases.update(anchor.removeprefix(f"{site.name}|") for anchor in entry.anchors)
             known.works.add((entry.title_key, entry.year))
-        minutes = settings.catalogue.look_up_minutes / len(settings.sites)
         with (
-            Web(settings.catalogue, minutes, attempts=2) as web,
-            database(path) as visits,
+            _web(settings.catalogue, len(settings.sites)) as web,
+            database(path) as pages,
             database(path.with_name(f"{_REGISTRIES}.sqlite")) as dois,
         ):
             remote = _is_remote(settings.catalogue, hosts.homes)
-            discovery = Discovery(web, hosts, Registries(web, settings.catalogue, dois) if remote else None, visits)
+            discovery = Discovery(web, hosts, Registries(web, settings.catalogue, dois) if remote else None, pages)
             records = discovery.update(discovered.get(site.name, []), known, settings.catalogue.discoveries_per_build)
         found.append(Holding(site, Source(location=_DISCOVERY), Skipped(_DISCOVERY), records))
     return found

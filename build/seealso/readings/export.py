@@ -93,7 +93,7 @@ def _hashed(reader: str, secret: bytes) -> int:
 
 
 def _attribute(header: str, cells: pl.Series) -> pl.Series:
-    """A whole date of birth could identify a reader, so only its year is kept."""
+    """A reader's attribute. Of a date of birth, which could identify them, only the year is kept."""
     return (cells.str.extract(r"\b(\d{4})\b") if is_birth_date(header) else cells.str.strip_suffix(".0")).alias(header)
 
 

@@ -19,7 +19,7 @@ _EMPTY = pl.Schema({"reader": pl.UInt64(), "paper": pl.String(), "time": pl.Date
 
 
 def import_readings(settings: Settings, base: Path, state: Path, catalogue: Catalogue) -> pl.DataFrame:
-    """Columns: reader (a keyed hash), paper (its key), time, then any attributes of the reader."""
+    """Store and return the readings: reader (a keyed hash), paper (its key), time and any reader attributes."""
     for path in (state / _KEY, state / _FILE):  # An earlier version, or a copy, may have left them open to all.
         if path.exists() and path.stat().st_mode & 0o077:
             path.chmod(OWNER_ONLY)

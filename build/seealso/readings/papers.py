@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import polars as pl
@@ -15,11 +15,11 @@ from seealso.text.titles import is_distinctive, title_key
 
 
 class PaperFinder:
-    """By source id, DOI, handle, link, or title and author. A name that several papers share finds none."""
+    """Finds papers by source id, DOI, handle, link, or title and author. A name that several share finds none."""
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self._papers = papers
-        self._by_id = _unique([(copy.id, paper.key) for paper in papers for copy in paper.copies])
+        self._by_id = _unique((copy.id, paper.key) for paper in papers for copy in paper.copies)
 
     def by_id(self, names: pl.Series, authors: pl.Series) -> pl.Series:
         """Each row's paper key, or null. A column of ids may hold titles too."""
@@ -52,9 +52,7 @@ class PaperFinder:
 
     @cached_property
     def _by_alias(self) -> dict[str, str | None]:
-        return _unique(
-            [(alias, paper.key) for paper in self._papers for copy in paper.copies for alias in copy.aliases]
-        )
+        return _unique((alias, paper.key) for paper in self._papers for copy in paper.copies for alias in copy.aliases)
 
     @cached_property
     def _by_title(self) -> dict[str, list[Paper]]:
@@ -85,7 +83,7 @@ def _could_be_by(paper: Paper, byline: str) -> bool:
     )
 
 
-def _unique(pairs: list[tuple[str, str]]) -> dict[str, str | None]:
+def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
     keys: dict[str, str | None] = {}
     for name, key in pairs:
         if keys.setdefault(name, key) != key:

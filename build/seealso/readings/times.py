@@ -14,7 +14,7 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 def read_times(texts: pl.Series, lines: pl.Series, order: str | None) -> pl.Series:
-    """Null where a cell is empty or no date. A time with a zone becomes UTC."""
+    """Parse each cell, giving null where it is empty or no date. A time with a zone becomes UTC."""
     distinct = texts.drop_nulls().unique().to_frame("text")
     text = pl.col("text")
     forms = list(_ISO)
@@ -32,7 +32,7 @@ def read_times(texts: pl.Series, lines: pl.Series, order: str | None) -> pl.Seri
 
 
 def _day_first(distinct: pl.Series, texts: pl.Series, lines: pl.Series, order: str | None) -> bool:
-    """One date such as 25/03/2024 settles the order for the whole column."""
+    """Whether the day precedes the month. One date such as 25/03/2024 settles it for the whole column."""
     if order:
         return order == "day-first"
     parts = distinct.str.extract_groups(_DAY_AND_MONTH).struct.unnest().drop_nulls()

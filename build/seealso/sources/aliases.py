@@ -16,5 +16,5 @@ def aliases_of(record: Record) -> tuple[str, ...]:
 
 
 def page_aliases(record: Record) -> list[str]:
-    """Those that name this very deposit. A DOI names the work, of which a site may hold other copies."""
+    """The aliases that name this very deposit. A DOI names the work, of which a site may hold other copies."""
     return [alias for alias in aliases_of(record) if not alias.startswith("doi:")]

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from sys import intern
 from typing import Literal, get_args
 
@@ -39,17 +40,19 @@ _WHOLE_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+(?:T|$)")
 _FULL_ABSTRACT = 200
 _NOTICE_TYPES = frozenset(("erratum", "correction", "retraction", "paratext", "journal-issue", "journal-volume"))
 _RETRACTED_TYPE = re.compile(r"retracted (?:publication|article)|^retracted$", re.IGNORECASE)
+_readable_venue = lru_cache(maxsize=4096)(readable)  # Thousands of papers share one, and then share its memory too.
 
 
 class Draft:
-    __slots__ = ("values", "worded")
+    __slots__ = ("exact", "values", "worded")
 
     def __init__(self) -> None:
+        self.exact: Record | None = None  # Fields that came already sorted. They are cleaned, but not guessed at.
         self.values: defaultdict[Role, list[str]] = defaultdict(list)
         self.worded: list[tuple[Role, str, str]] = []  # Role, text and stated language.
 
     def add(self, role: Role | None, value: object, language: str | None = None) -> None:
-        """Takes text, a number, a truth value or a list of them, and passes over anything empty."""
+        """Add text, a number, a truth value or a list of them, passing over anything empty."""
         if isinstance(value, str):
             if role and (value := value.strip()):
                 if role in WORDED:
@@ -66,34 +69,45 @@ class Draft:
         self.add(role, ", ".join(part.strip() for part in (family, given) if isinstance(part, str) and part.strip()))
 
     def finish(self, home: str = "") -> Record:
-        """`home` is the address of the repository, if known."""
-        get = self.values.get
-        identifiers = get("identifier", ())
-        record = Record(
-            id=get("id", [""])[0],
-            authors=_authors(get("author") or get("editor", ())),
-            year=publication_year(get("issued", ()), get("date", ()), identifiers),
-            types=tuple(get("type", ())),
-            sets=tuple(get("set", ())),
-            superseded="superseded" in self.values,
-        )
-        if keywords := get("keyword"):
-            record.keywords = _keywords(keywords)
-        if subjects := [*get("subject", ()), *(name for name in record.sets if name.startswith("ddc:"))]:
-            record.subjects = readable_all(subjects)
-        if venues := [venue for venue in get("venue", ()) if not venue.startswith(("http", "ISSN", "EISSN"))]:
-            record.venue = _SERIES_DETAIL.sub("", readable(venues[0]))
-        if references := get("reference"):
-            record.references = tuple(dict.fromkeys(references))
-        if (count := get("citations", [""])[0]).isdecimal() and len(count) < 10:
-            record.citations = int(count)
-        self._add_text(record)
-        self._add_links(record, home)
-        self.add_access(record)
+        """Make the clean record. `home` is the address of the repository, if known."""
+        record = self.exact or self._collect()
+        record.authors = record.authors and readable_all(record.authors)
+        record.keywords = record.keywords and readable_all(record.keywords)
+        record.subjects = record.subjects and readable_all(record.subjects)
+        record.venue = _readable_venue(record.venue)
+        if self.exact:
+            _clean_texts(record)
+        else:
+            record.authors, record.keywords = _bare_names(record.authors), _split_keywords(record.keywords)
+            record.venue = _SERIES_DETAIL.sub("", record.venue)
+            self._choose_texts(record)
+            self._choose_links(record, home)
+        if not record.title:
+            raise BadRecordError("it has no title")
+        record.url = record.url or _implied_link(record)
+        if self.values or record.types:
+            self._add_access(record)
         record.id = record.id or record.doi or record.url or key_of(f"{record.title}|{record.authors}|{record.year}")
         return record
 
-    def _add_text(self, record: Record) -> None:
+    def _collect(self) -> Record:
+        get = self.values.get
+        sets, count = tuple(get("set", ())), get("citations", [""])[0]
+        return Record(
+            id=get("id", [""])[0],
+            authors=tuple(get("author") or get("editor", ())),
+            year=publication_year(get("issued", ()), get("date", ()), get("identifier", ())),
+            keywords=tuple(get("keyword", ())),
+            subjects=(*get("subject", ()), *[name for name in sets if name.startswith("ddc:")]),
+            venue=next((venue for venue in get("venue", ()) if not venue.startswith(("http", "ISSN", "EISSN"))), ""),
+            types=tuple(get("type", ())),
+            references=tuple(dict.fromkeys(get("reference", ()))),
+            citations=int(count) if count.isdecimal() and len(count) < 10 else None,
+            sets=sets,
+            superseded="superseded" in self.values,
+        )
+
+    def _choose_texts(self, record: Record) -> None:
         texts: defaultdict[Role, list[tuple[str, str]]] = defaultdict(list)
         for role, text, language in self.worded:
             if text[0] == "[" and (label := _LANGUAGE_TAG.match(text)) and language_code(label[1]):
@@ -103,7 +117,7 @@ class Draft:
                 texts[role].append((text, language))
         titles = texts["title"] + texts["alternative"]
         if not titles:
-            raise BadRecordError("it has no title")
+            return
         stated = next(filter(None, map(language_code, self.values.get("language", ()))), "")
         # Detection overrules a tag, because DSpace tags every field with the language of its forms.
         titles = [(text, detect_language(text, tag or stated) or tag) for text, tag in titles[:10]]
@@ -134,7 +148,7 @@ class Draft:
             others.pop(record.language, None)
             record.titles = others or None
 
-    def _add_links(self, record: Record, home: str) -> None:
+    def _choose_links(self, record: Record, home: str) -> None:
         get = self.values.get
         identifiers, relations, urls = get("identifier", ()), get("relation", ()), _links(get("url"))
         own = [*get("doi", ()), *[text for text in (record.id, *urls, *identifiers) if "10." in text and is_doi(text)]]
@@ -150,12 +164,12 @@ class Draft:
         linked = _links(identifiers)
         pages = [url for url in urls if not is_doi(url) and not is_file(url)]
         pages = pages or landing_pages(record.id, linked, _links(relations), home)
-        record.url, record.links = pages[0] if pages else implied_link(record), tuple(dict.fromkeys(pages))[1:5]
+        record.url, record.links = pages[0] if pages else "", tuple(dict.fromkeys(pages))[1:5]
         record.pdf = (_links(get("pdf")) or [""])[0] or first_pdf([*urls, *linked])
         record.has_files = bool(record.pdf or get("format"))
 
     def _doubtful_doi(self, record: Record) -> str:
-        """A citation of the item itself is among the identifiers or notes; a relation may be any work."""
+        """The one DOI that the identifiers or notes cite or, failing those, the relations, which may be any work."""
         notes = [text for role, text, _ in self.worded if role == "description" and is_version_note(text)]
         named = {doi_in(text) for text in (*self.values["identifier"], *notes) if "doi" in text.lower()} - {""}
         relations = self.values["relation"]
@@ -163,7 +177,7 @@ class Draft:
             named = {doi_in(text) for text in relations if is_doi(text)} - {""}
         return named.pop() if len(named) == 1 else ""
 
-    def add_access(self, record: Record) -> None:
+    def _add_access(self, record: Record) -> None:
         """Set all that bears on whether the record may be shown."""
         get = self.values.get
         closed = not all(map(says_no, get("restricted", ()))) or any(map(says_no, get("open", ())))
@@ -186,8 +200,26 @@ class Draft:
         record.notice = bool(get("notice")) or not _NOTICE_TYPES.isdisjoint(map(str.lower, record.types))
 
 
-def implied_link(record: Record) -> str:
-    """For a record that names no page: its id if that is an address, else its DOI."""
+def _clean_texts(record: Record) -> None:
+    """Clean titles and abstracts that need no choosing. The language that the record states stands."""
+    record.title = readable(record.title)
+    record.abstract = record.abstract and readable_abstract(record.abstract)
+    record.titles = record.titles and {code: readable(text) for code, text in _coded(record.titles)}
+    record.abstracts = record.abstracts and {code: readable_abstract(text) for code, text in _coded(record.abstracts)}
+    stated = record.language and language_code(record.language)
+    written = record.abstract and detect_language(record.abstract, stated)
+    record.language = stated or detect_language(record.title, written) or written
+    record.guessed = not (stated or written)
+    if written and written != record.language:
+        record.abstract, record.abstracts = "", {**(record.abstracts or {}), written: record.abstract}
+
+
+def _coded(texts: dict[str, str]) -> list[tuple[str, str]]:
+    return [(code, text) for language, text in texts.items() if text and (code := language_code(language))]
+
+
+def _implied_link(record: Record) -> str:
+    """The link of a record that names no page: its id if that is an address, else its DOI."""
     if (links := _links([record.id])) and not is_doi(record.id) and "//openalex.org/" not in record.id:
         return links[0]
     return f"https://doi.org/{record.doi.replace('#', '%23').replace('?', '%3F')}" if record.doi else ""
@@ -197,15 +229,14 @@ def _links(texts: Iterable[str] | None) -> list[str]:
     return [link for text in texts if text[:4].lower() == "http" and (link := web_link(text))] if texts else []
 
 
-def _authors(names: Sequence[str]) -> tuple[str, ...]:
-    cleaned = readable_all(names)
-    if _MAY_HOLD_MORE.search("".join(cleaned)):
-        cleaned = tuple([_NOT_THE_NAME.sub("", name) for name in cleaned])
-    return tuple(dict.fromkeys(cleaned))
+def _bare_names(names: Sequence[str]) -> tuple[str, ...]:
+    if _MAY_HOLD_MORE.search("".join(names)):
+        names = [_NOT_THE_NAME.sub("", name) for name in names]
+    return tuple(dict.fromkeys(names))
 
 
-def _keywords(texts: Sequence[str]) -> tuple[str, ...]:
-    whole = ";".join(readable_all(texts))
+def _split_keywords(texts: Sequence[str]) -> tuple[str, ...]:
+    whole = ";".join(texts)
     if "]" in whole:
         whole = _LANGUAGE_TAG.sub("", whole)
     words = whole.split(",") if whole.count(",") > 1 and ";" not in whole and "|" not in whole else None

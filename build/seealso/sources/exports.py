@@ -70,7 +70,7 @@ class Exports:
             holding.error, holding.records = str(error), self._earlier(holding, holding.records)
 
     def _is_cut(self, holding: Holding, path: Path) -> bool:
-        """Files may lack a last line end. One is cut if it has also lost its last records, and ends in a broken one."""
+        """Whether the file lacks its last line end, has lost its last records, and ends in a broken one."""
         with opened(path) as file:
             if file.peek(2).startswith(b"PK") or deque(file, 1)[0].endswith((b"\n", b"\r", b">")):
                 return False

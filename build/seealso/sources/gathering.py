@@ -23,7 +23,7 @@ _HOSTS_AT_ONCE = 16
 
 
 def gather(settings: Settings, base: Path, folder: Path, shown: float = 20, *, force: bool = False) -> list[Holding]:
-    """`folder` keeps each source's records. `shown` is how many skipped records of a source are reported."""
+    """Read every source. `folder` keeps their records, and up to `shown` skipped ones of each are reported."""
     exports = Exports(settings, base, folder, force)
     holdings: dict[str, Holding] = {}
     for site in settings.sites:

@@ -20,6 +20,6 @@ class Holding:
 
     @property
     def name(self) -> str:
-        """Of its state. It depends on the settings alone, since the project's folder differs between machines."""
+        """The name of its state. It depends on the settings alone, since the project's folder may move."""
         source = self.source
         return f"{self.site.name}-{key_of(f'{source.location}|{sorted(source.sets)}|{source.prefix}')}"

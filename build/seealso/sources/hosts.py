@@ -11,7 +11,7 @@ from seealso.sources.urls import host_of
 
 
 class SiteHosts:
-    """From the settings alone: its origins or, without any, the repositories that it harvests."""
+    """A site's origins or, without any, the repositories that it harvests. Only the settings count."""
 
     def __init__(self, site: SiteSettings) -> None:
         harvested = [home_of(source.location) for source in as_sources(site.sources) if source.harvested]
@@ -22,7 +22,7 @@ class SiteHosts:
         return host_of(url) in self._hosts
 
     def owns(self, url: str) -> bool:
-        """Stricter than `may_fetch`: journals that share a host each own only their path."""
+        """Whether the address is the site's own. Journals that share a host each own only their path."""
         return self.address_of(url) != ""
 
     def address_of(self, name: str) -> str:

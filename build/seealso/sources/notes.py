@@ -30,10 +30,10 @@ def is_note(text: str) -> bool:
 
 
 def is_provenance(text: str) -> bool:
-    """DSpace's log of a deposit, which names staff and their addresses."""
+    """Whether it is DSpace's log of a deposit, which names staff and their addresses."""
     return ("bitstreams" in text or "MD5" in text) and bool(_PROVENANCE.search(text))
 
 
 def is_version_note(text: str) -> bool:
-    """Such a note gives the DOI of the published version."""
+    """Whether it says which version this is. Such a note gives the DOI of the published one."""
     return bool(_VERSION_NOTE.match(text))

@@ -4,6 +4,7 @@ import email.utils
 import ipaddress
 import time
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -38,7 +39,7 @@ class Reply:
     url: str  # After redirects.
     content: bytes
     encoding: str | None
-    robots: tuple[str, ...] = ()  # Its X-Robots-Tag headers.
+    headers: httpx.Headers
 
 
 _trust = cache(httpx.create_ssl_context)  # Loading the certificates takes as long as cleaning 500 records.
@@ -83,19 +84,20 @@ class Web:
         interval: float = 0,
         final: Callable[[bytes], bool] | None = None,
     ) -> Reply:
-        """Throttling and server errors are retried, unless the body is `final`. Other statuses are returned.
+        """Fetch an address. Throttling and server errors are retried, unless the body is `final`.
 
         `allowed` is asked before every request, redirects included.
         """
         failures = throttles = 0
         while True:
             try:
-                reply, retry_after = self._follow(address, query, allowed, limit, interval)
+                reply = self._follow(address, query, allowed, limit, interval)
             except httpx.HTTPError as error:
                 cause, retry_after, throttled = str(error) or type(error).__name__, None, False
             else:
                 if (reply.status < 500 and reply.status not in (408, 429)) or (final and final(reply.content)):
                     return reply
+                retry_after = _seconds(reply.headers.get("retry-after", ""))
                 cause, throttled = f"HTTP {reply.status}", retry_after is not None or reply.status == 429
             failures, throttles = failures + (not throttled), throttles + throttled
             if failures >= self._attempts or throttles >= _THROTTLED_ATTEMPTS or (retry_after or 0) > _LONGEST_WAIT:
@@ -121,7 +123,7 @@ class Web:
         allowed: Callable[[str], bool] | None,
         limit: int,
         interval: float,
-    ) -> tuple[Reply, float | None]:
+    ) -> Reply:
         try:
             request = self._client.build_request("GET", address, params=query)
             for _ in range(_REDIRECTS):
@@ -130,32 +132,28 @@ class Web:
                 if (allowed and not allowed(url)) or (local and not is_local(address)):
                     raise RefusedError(f"{url} is not on the site's own hosts")
                 self._wait(self._ready.get(request.url.host, 0))
-                response = self._client.send(request, stream=True)
-                try:
-                    content = b"" if response.next_request else _body(response, limit)
-                finally:
-                    response.close()
+                with closing(self._client.send(request, stream=True)) as response:
+                    reply = read_reply(response, limit)
                 pause = max(interval, 0 if local else self._settings.pause_seconds, _advertised_pause(response.headers))
                 self._ready[request.url.host] = time.monotonic() + pause
                 if not response.next_request:
-                    robots = tuple(response.headers.get_list("x-robots-tag"))
-                    reply = Reply(response.status_code, url, content, response.charset_encoding, robots)
-                    return reply, _seconds(response.headers.get("retry-after", ""))
+                    return reply
                 request = response.next_request
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
             raise RefusedError(f"it is not a valid address: {error}") from None
         raise RefusedError("it redirects without end")
 
 
-def _body(response: httpx.Response, limit: int) -> bytes:
+def read_reply(response: httpx.Response, limit: int) -> Reply:
+    """Read a streamed response, of at most `limit` bytes. A redirect's body is left unread."""
     chunks, size, deadline = [], 0, time.monotonic() + _LONGEST_REPLY_SECONDS
-    for chunk in response.iter_bytes():
+    for chunk in () if response.next_request else response.iter_bytes():
         chunks.append(chunk)
         if (size := size + len(chunk)) > limit:
             raise RefusedError(f"its reply is larger than {limit >> 20} MB")
         if time.monotonic() > deadline:
             raise httpx.ReadTimeout("its reply never ends")
-    return b"".join(chunks)
+    return Reply(response.status_code, str(response.url), b"".join(chunks), response.charset_encoding, response.headers)
 
 
 def _seconds(retry_after: str) -> float | None:
@@ -166,6 +164,6 @@ def _seconds(retry_after: str) -> float | None:
 
 
 def _advertised_pause(headers: httpx.Headers) -> float:
-    """Crossref states its current limit in every reply."""
+    """The pause that the server's rate limit asks for. Crossref states one in every reply."""
     count, seconds = headers.get("x-rate-limit-limit", ""), headers.get("x-rate-limit-interval", "").rstrip("s")
     return int(seconds) / int(count) if count.isdecimal() and seconds.isdecimal() and int(count) else 0

@@ -15,7 +15,7 @@ def year_in(text: str) -> int | None:
 
 
 def publication_year(issued: Sequence[str], dates: Sequence[str], citations: Sequence[str]) -> int | None:
-    """`dates` are unqualified. Among several, DSpace's deposit stamps are those with a time of day."""
+    """The first year in `issued`, the unqualified `dates` or `citations`. DSpace's deposit stamps have a time."""
     plain = [text for text in dates if text[10:11] != "T" and "embargo" not in text]
     stamps = [text for text in dates if text[10:11] == "T"]
     for text in (*issued, *plain):

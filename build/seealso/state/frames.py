@@ -27,7 +27,7 @@ def write_frames(path: Path, items: Iterable[object]) -> None:
 
 
 def read_frames(path: Path, kind: type[Value]) -> Iterator[Value]:
-    """Yields nothing if the file was never written."""
+    """Yield the stored values; none if the file was never written."""
     if not path.exists():
         return
     decoder = msgspec.msgpack.Decoder(list[kind])  # type: ignore[valid-type]

@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 
 @contextmanager
 def database(path: Path) -> Iterator[sqlite3.Connection]:
-    """Changes last only once they are committed."""
+    """Open or create the file. Changes last only once they are committed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path)) as connection:
         try:
@@ -44,7 +44,7 @@ class KeyValues(Generic[Value]):
             yield key, self._decode(value)
 
     def put(self, items: Iterable[tuple[str, Value]]) -> None:
-        """Also commits whatever else is pending."""
+        """Store the items, and commit them with whatever else is pending."""
         rows = ((key, msgspec.msgpack.encode(value)) for key, value in items)
         with self._connection:
             self._connection.executemany(f"REPLACE INTO {self._name} VALUES (?, ?)", rows)

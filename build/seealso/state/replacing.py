@@ -12,7 +12,7 @@ OWNER_ONLY = 0o600
 
 @contextmanager
 def replacing(path: Path, draft: Path | None = None, *, private: bool = False) -> Iterator[BinaryIO]:
-    """The bytes go to `draft` first, by default a file beside `path`. Only its owner can read a `private` file."""
+    """Open `draft`, by default beside `path`, and move it there at the end. A `private` file is its owner's alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = draft or path.with_name(f"{path.name}.draft")
     try:

@@ -21,7 +21,7 @@ _UNLIKELY = frozenset(_JARGON.split())
 _ENGLISH = re.compile(r" (?:the|and|with|from|using) ")
 _ALSO_ENGLISH = re.compile(r" (?:the|and|with|from|using|of|for|on|to) ")  # Enough where English is expected.
 _SAMPLE = 200
-_SHORTEST = 24  # Bytes. Below this only the script is evidence.
+_SHORTEST = 24  # Bytes. Below this only the script tells.
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +40,7 @@ def language_code(stated: str) -> str:
 
 
 def detect_language(text: str, expected: str = "") -> str:
-    """Empty unless the text leaves little doubt. An `expected` language settles close calls, such as pt and gl."""
+    """The text's language, or empty if in doubt. An `expected` one settles close calls, such as pt and gl."""
     sample = text[:_SAMPLE]
     if expected in ("", "en") and sample.isascii() and (_ALSO_ENGLISH if expected == "en" else _ENGLISH).search(sample):
         return "en"

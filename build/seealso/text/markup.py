@@ -31,7 +31,7 @@ _LABEL = re.compile(r"(?i:abstract|summary|résumé|resumen|resumo|özet|zusamme
 
 
 def readable(text: str, limit: int = LONGEST_TITLE) -> str:
-    """Each step has a cheap guard, since nearly all text needs none."""
+    """One line of plain text. Each step has a cheap guard, since nearly all text needs none."""
     if len(text) > 10 * limit:
         text = text[: 10 * limit]
     if "&" in text:
@@ -62,7 +62,7 @@ def readable_abstract(text: str) -> str:
 
 
 def readable_all(texts: Sequence[str]) -> tuple[str, ...]:
-    """One look at the whole list spares most lists a look at each item."""
+    """Clean each text, and drop empty ones. One look at the whole list spares most lists a look at each."""
     whole = " ".join(texts)
     if whole and readable(whole) == whole:
         return tuple(texts)

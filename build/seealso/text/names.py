@@ -100,7 +100,7 @@ def _folded(words: Iterable[str]) -> Words:
 
 
 def _bare(words: Words) -> Words:
-    """Without particles, unless that leaves nothing: Le is a name too."""
+    """Drop particles, unless that leaves nothing: Le is a name too."""
     return tuple(word for word in words if word not in _PARTICLES) or words
 
 
@@ -117,6 +117,6 @@ def _same_person(one: Reading, other: Reading) -> bool:
 
 
 def _same_given(one: str, other: str) -> bool:
-    """An initial or a short form will do: Chris is Christopher, but Daniel is not Daniela."""
+    """Whether two given names agree. Chris is Christopher, as C is, but Daniel is not Daniela."""
     short, full = sorted((one, other), key=len)
     return short == full or (full.startswith(short) and (len(short) == 1 or 3 <= len(short) <= len(full) - 3))

@@ -1,6 +1,6 @@
 """Words that say what kind of paper something is, and not what it is about.
 
-Rarity cannot tell them from subjects: without this, every "case report" would list other case reports.
+Their idf cannot tell them from subjects: without this, every "case report" would list other case reports.
 """
 
 _WORDS = {

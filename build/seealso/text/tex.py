@@ -33,7 +33,7 @@ _SUBSCRIPT = re.compile(r"_(?=\{?\d)")
 
 
 def without_tex(text: str, *, certain: bool = False) -> str:
-    """Unless it is `certain` that the text is TeX, what could be a price or a path is left as it is."""
+    """Turn TeX into plain text. Unless it is `certain` to be TeX, what could be a price or a path is left."""
     plain = _MATHS.sub(_maths, text) if "$" in text else text
     if "{" in plain:
         plain = _SCRIPT.sub(lambda found: _formula(found[0]), plain)

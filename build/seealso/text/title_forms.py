@@ -1,7 +1,7 @@
-"""Titles that mark a retracted paper, a notice about another paper, front matter or a whole issue.
+"""Titles that mark a retracted paper, a notice about another paper, a version, front matter or a whole issue.
 
 A form needs its punctuation or must be the whole title: "Correction: ..." is a notice, "Correction of ..." a paper.
-Patterns have no case or accents.
+Patterns have no case or accents. `words` are a title's, as `words_of` gives them, joined by spaces.
 """
 
 import re
@@ -68,19 +68,33 @@ _NOTICE_AT_END = re.compile(
     r"|(?:makalesi|makaleye|calismaya|yaziya) (?:icin |iliskin |ait )?duzeltme\w*$"
     r"|(?:撤稿|更正|勘误)(?:声明|启事|通知)$|一文的?(?:更正|勘误)$"
 )
+_COMPANION = re.compile(
+    rf"\b(?:(?:{_ERRATUM})s?|addend\w+|corrections? to|retract\w+|comment(?:s|ary)? on|repl(?:y|ies)|response to"
+    r"|rejoinder|supplement(?:ary)?|supporting information|appendi\w+|annex|revisited|continued|update|duzeltme)\b"
+    r"|^(?:\w+ )?(?:response|comment(?:s|ary)?|corrections?|data|dataset|data set|code|slides|poster)$|^supplement"
+)
+_VERSION_NOTE = re.compile(
+    r" (extended abstract|(extended|long|short|full|revised|accepted|published|final) (version|manuscript)|abstract"
+    r"|preprint|postprint|slides|poster|presentation|v\d+|version \d+|(\d+(st|nd|rd|th|e)|revised|new) (ed|edition))$"
+)
 
+_COLUMN = "editorial|preface|foreword|introduction|book reviews?|letters? to the editors?|from the editors?"
+_RECURRING = re.compile(
+    "annual(?:report|review)|yearbook|newsletter|jahresbericht|rapportannuel|informeanual|relatorioanual|faaliyetrapor"
+    f"|^(?:guesteditorial|{_COLUMN.replace(' ', '')})$"
+)
 _MATTER = (
     "(front|back) ?matter|(table of )?contents|(author|subject|name|volume|keyword)s? index|index( of authors)?"
-    "|editorial( board| note| introduction)?|editor s (note|introduction)"
+    f"|{_COLUMN}|editorial (board|note|introduction)|editor s (note|introduction)"
     r"|(letter|note|message|a word) from the (\w+ ){0,4}(editors?|chairs?|chief|president|director|dean|organi[sz]ers"
     "|committee|board|secretary|treasurer)"
-    "|from the editors?|preface|foreword|introduction|acknowledge?ments?|announcements?|advertisements?|masthead"
+    "|acknowledge?ments?|announcements?|advertisements?|masthead"
     "|(front |back )?cover( page| image)?|title page|issue information|call for papers( \\d.*)?"
     "|(information|instructions|guidelines|notes) (for|to|on) (authors|contributors)"
     "|(list of )?(reviewers|contributors)"
-    "|(books|publications) received|book reviews?|briefly noted|(program|programme|organizing) committees?"
+    "|(books|publications) received|briefly noted|(program|programme|organizing) committees?"
     "|news( and notes)?|calendar( of events)?|obituary|in memoriam|abstracts( of current literature)?|untitled"
-    "|letters? to the editors?|bibliography|references|appendix|discussion|errat(um|a)|corrigend(um|a)|corrections?"
+    "|bibliography|references|appendix|discussion|errat(um|a)|corrigend(um|a)|corrections?"
     "|sommaire|table des matieres|avant propos|presentation|couverture|comite de redaction|pages liminaires"
     "|inhalt(sverzeichnis)?|vorwort|impressum|titelei|titelblatt"
     "|presentacion|apresentacao|indice|sumario|prologo|prefacio|expediente|cartas? (al|ao) (editor|director)"
@@ -134,7 +148,7 @@ def retracted_title(title: str) -> str | None:
 
 
 def announces_retraction(abstract: str) -> bool:
-    """Preprint servers and publishers keep the title, and replace the abstract."""
+    """Whether a notice has replaced the abstract, as on preprint servers, which keep the title."""
     return bool(_ANNOUNCEMENT.match(abstract))
 
 
@@ -144,8 +158,21 @@ def title_in_retraction(title: str) -> str:
     return folded[found.end() :] if found else ""
 
 
+def names_companion(words: str) -> bool:
+    """Whether a subtitle names a work about the main title's, such as an erratum, a reply or a supplement."""
+    return bool(_COMPANION.search(words))
+
+
+def without_version_note(words: str) -> str:
+    return words[:-30] + _VERSION_NOTE.sub("", words[-30:])
+
+
+def is_recurring(key: str) -> bool:
+    """Whether a title, given as its `title_key`, comes again with each issue or year."""
+    return bool(_RECURRING.search(key))
+
+
 def is_front_matter(words: str, *, in_venue: bool) -> bool:
-    """`words` are the title's, as `words_of` gives them, joined by spaces."""
     return bool(_FRONT_MATTER.fullmatch(words) or (in_venue and _WHOLE_VOLUME.fullmatch(words)))
 
 

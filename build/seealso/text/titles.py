@@ -5,6 +5,7 @@ import string
 from functools import lru_cache
 
 from seealso.text.folding import unaccented, words_of
+from seealso.text.title_forms import names_companion
 
 _WORD = re.compile(r"[^\W_]+(?:\+\+|[#+](?!\w))?")  # C, C++ and C# differ.
 _SUBTITLE = re.compile(r"[:;?!(\[：—]|\.\s|\s[-–/=]+\s|--")
@@ -22,12 +23,7 @@ _PART = (
     r"(?:part[ei]?|partie|pt|volumen?|vol|chapter|book|tom[eo]|teil|band|deel|osa|bolum|kisim|cilt|часть|том|paper|no)"
 )
 _NUMBERED = re.compile(rf"\b{_PART} (\d+|[a-h])\b|\b(\d+) {_PART}\b")
-_ANOTHER_WORK = re.compile(
-    r"\b(?:errat\w+|corrigend\w+|addend\w+|corrections? to|retract\w+|comment(?:s|ary)? on|repl(?:y|ies)|response to"
-    r"|rejoinder|supplement(?:ary)?|supporting information|appendi\w+|annex|revisited|continued|update|duzeltme)\b"
-    rf"|^(?:\w+ )?(?:response|comment(?:s|ary)?|corrections?|data|dataset|data set|code|slides|poster)$"
-    rf"|^{_PART} \w+$|^\w+ {_PART}$|^supplement|^[上中下续一二三四五]$|^第"
-)
+_BARE_PART = re.compile(rf"^{_PART} \w+$|^\w+ {_PART}$|^[上中下续一二三四五]$|^第")
 _ASCII_MARKS = (string.punctuation + " ").encode()
 _SHORTEST_MAIN_TITLE = 3  # Bytes.
 _SHORTEST_MISSPELT = 6
@@ -41,17 +37,17 @@ def title_key(title: str) -> str:
 
 
 def is_distinctive(key: str) -> bool:
-    """Long enough that two works are unlikely to share it. A Chinese character says as much as three letters."""
+    """Whether it is so long that two works are unlikely to share it. A Chinese character counts as three letters."""
     return len(key) >= 25 or (len(key) >= 9 and key[0] >= "\u2e80")
 
 
 def titles_agree(one: str, other: str) -> bool:
-    """Allows for spelling or a subtitle, but not for another word, another part or an erratum."""
+    """Whether they differ at most by spelling or a subtitle, and not by a word, a part or an erratum."""
     return same_title(one, other) or adds_subtitle(*sorted((one, other), key=len))
 
 
 def same_title(one: str, other: str) -> bool:
-    """Alike but for case, accents, punctuation, an opening article, the way a number is written, or spelling."""
+    """Whether they differ at most in case, accents, punctuation, an opening article, numerals or spelling."""
     if one == other:
         return True
     first, second = _words(one), _words(other)
@@ -69,7 +65,7 @@ def adds_subtitle(short: str, full: str) -> bool:
             rest = full[mark.end() :]
             pieces = [" ".join(words) for words in map(_words, _SUBTITLE.split(rest)) if words]
             numbered = "".join(pieces[:1]).replace(" ", "").isdecimal() or part_numbers(rest)
-            return not (numbered or any(map(_ANOTHER_WORK.search, pieces)))
+            return not (numbered or any(_BARE_PART.search(piece) or names_companion(piece) for piece in pieces))
     return False
 
 
@@ -79,7 +75,7 @@ def part_numbers(title: str) -> set[str]:
 
 
 def same_word(one: str, other: str) -> bool:
-    """Allows z for s, or one letter dropped or swapped with the next. A changed letter is often another word."""
+    """Whether they differ at most by z for s, or a dropped or swapped letter. A changed one is often another word."""
     short, full = sorted((one.replace("z", "s"), other.replace("z", "s")), key=len)
     if short == full or len(full) < _SHORTEST_MISSPELT or not (short + full).isalpha() or full[0] >= "\u2e80":
         return short == full

@@ -37,7 +37,7 @@ def examine(address: str | None, pages: Sequence[str], sample: int) -> Iterator[
 
 
 def _until_fault(checks: Iterator[Finding]) -> Generator[Finding, None, bool]:
-    """Returns whether the checks ran to their end."""
+    """Yield findings up to the first fault. Returns whether the checks ran to their end."""
     try:
         yield from checks
     except FaultError as fault:

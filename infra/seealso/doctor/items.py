@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from seealso.deploy.launch import script_tag
@@ -16,18 +15,12 @@ from seealso.release.identifiers import alias_of
 _TOLERATED_PERCENT = 10  # Of sampled pages that cannot be opened or matched. Some items are always on their way out.
 
 
-@dataclass(frozen=True)
-class Visit:
-    site: str
-    cards: list[dict[str, Any]]
-
-
 def check_page(service: PublicService, url: str) -> Iterator[Finding]:
     page = _open(service, url)
     yield from _tag_faults(service, page)
-    visit = _visit(service, page)
-    if visit.cards:
-        yield Finding("ok", f"{url} finds its list on {visit.site}, starting with {visit.cards[0]['title']!r}.")
+    site, cards = _find_list(service, page)
+    if cards:
+        yield Finding("ok", f"{url} finds its list on {site}, starting with {cards[0]['title']!r}.")
     else:
         yield Finding(
             "warn",
@@ -35,7 +28,7 @@ def check_page(service: PublicService, url: str) -> Iterator[Finding]:
             'An abstract in its record helps, as does `scope = "all"` in a consortium.',
         )
     if service.manifest["api"]:
-        yield service.check_origin(visit.site, origin_of(page.url))
+        yield service.check_origin(site, origin_of(page.url))
 
 
 def check_sample(service: PublicService, site: str, size: int) -> Iterator[Finding]:
@@ -53,7 +46,7 @@ def check_sample(service: PublicService, site: str, size: int) -> Iterator[Findi
             page = _open(service, url)
             for fault in _tag_faults(service, page):
                 examples.setdefault(fault.fix, fault)
-            outcomes["listed" if _visit(service, page).cards else "empty"] += 1
+            outcomes["listed" if _find_list(service, page)[1] else "empty"] += 1
         except FaultError as error:
             outcomes["lost"] += 1
             examples.setdefault(error.finding.fix, Finding("warn", error.finding.text, error.finding.fix))
@@ -67,7 +60,7 @@ def check_sample(service: PublicService, site: str, size: int) -> Iterator[Findi
 
 
 def sample_pages(service: PublicService, site: str, size: int) -> list[str]:
-    """Papers fall into shards at random, so whole shards are a fair sample of the site's catalogue."""
+    """Addresses of the site's pages, from whole shards. Papers fall into shards at random, so the sample is fair."""
     entries: dict[str, dict[str, Any]] = {}
     for number in random.sample(range(service.shard_count(site)), service.shard_count(site)):
         entries |= {alias: entry for alias, entry in service.shard(site, number).items() if isinstance(entry, dict)}
@@ -79,7 +72,7 @@ def sample_pages(service: PublicService, site: str, size: int) -> list[str]:
 
 
 def _address_of(alias: str, links: list[str], origins: list[str]) -> str:
-    """An alias drops the scheme, `www.` and all that comes before a handle. The site's other addresses have them."""
+    """An alias's address. The site's other addresses give the scheme, `www.` and all that comes before a handle."""
     kind, _, name = alias.partition(":")
     if kind == "doi":
         return f"https://doi.org/{name}"
@@ -112,7 +105,8 @@ def _tag_faults(service: PublicService, page: Page) -> Iterator[Finding]:
         )
 
 
-def _visit(service: PublicService, page: Page) -> Visit:
+def _find_list(service: PublicService, page: Page) -> tuple[str, list[dict[str, Any]]]:
+    """The page's site, and the cards that the widget would show there."""
     manifest = service.manifest
     if page.identifiers is None:
         raise FaultError(
@@ -138,4 +132,4 @@ def _visit(service: PublicService, page: Page) -> Visit:
             )
         if cards := [card for card in entry["cards"] if card["key"] not in manifest["suppressed"]]:
             break
-    return Visit(name, cards)
+    return name, cards

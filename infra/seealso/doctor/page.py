@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import httpx
 from lxml import etree
 
-from seealso.doctor.web import Reply, origin_of
+from seealso.doctor.web import origin_of
 from seealso.release.identifiers import alias_of
 from seealso.release.manifest import Manifest
+from seealso.sources.web import Reply
 
 TITLE_TAGS = r"^((bepress_)?citation_|(dc|dcterms|eprints)\.)title$"
 OWN_TAGS = (r"citation_abstract_html_url$", r"citation_doi$|^dc\.identifier\.(uri|doi)$")
@@ -65,9 +66,9 @@ class Page:
 
 
 def read_page(reply: Reply) -> Page:
-    root = etree.fromstring(reply.body, etree.HTMLParser()) if reply.body.strip() else None
+    root = etree.fromstring(reply.content, etree.HTMLParser()) if reply.content.strip() else None
     root = etree.Element("html") if root is None else root
-    metas = list(root.iter("meta"))
+    url, metas = httpx.URL(reply.url), list(root.iter("meta"))
 
     def tags(pattern: str, attribute: str = "name") -> list[str]:
         named = ((tag.get(attribute) or tag.get("property") or "", tag.get("content", "")) for tag in metas)
@@ -75,16 +76,15 @@ def read_page(reply: Reply) -> Page:
 
     def absolute(link: str) -> str:
         try:
-            return str(reply.url.join(link.strip()))
+            return str(url.join(link.strip()))
         except (httpx.InvalidURL, ValueError):
             return ""
 
-    path = reply.url.path
     identifiers = None
-    is_collection = re.search(r"/(collections|communities)/[\w-]{36}", path)
-    if (tags(TITLE_TAGS) or re.search(r"/version/\d+/?$", path)) and not is_collection:
+    is_collection = re.search(r"/(collections|communities)/[\w-]{36}", url.path)
+    if (tags(TITLE_TAGS) or re.search(r"/version/\d+/?$", url.path)) and not is_collection:
         canonical = [absolute(link.get("href", "")) for link in root.iterfind(".//link[@rel='canonical']")][:1]
-        address = str(reply.url.copy_with(fragment=None))
+        address = str(url.copy_with(fragment=None))
         own = [content for pattern in OWN_TAGS for content in tags(pattern)]
         identifiers = [*own, *canonical, address, address.split("?")[0], *tags(FURTHER_TAGS)]
     scripts = {
@@ -92,7 +92,7 @@ def read_page(reply: Reply) -> Page:
         for tag in root.iterfind(".//script[@src]")
     }
     policies = [*reply.headers.get_list("Content-Security-Policy"), *tags("^content-security-policy$", "http-equiv")]
-    return Page(reply.url, identifiers, scripts, policies)
+    return Page(url, identifiers, scripts, policies)
 
 
 def _folder(address: str) -> str:

@@ -11,11 +11,12 @@ from typing import Any
 import httpx
 
 from seealso.doctor.finding import FaultError, Finding
-from seealso.doctor.web import Reply, fetch, origin_of
+from seealso.doctor.web import fetch, origin_of
 from seealso.publishing.headers import MANIFEST_SECONDS
 from seealso.publishing.ledger import LEDGER
 from seealso.release.identifiers import shard_of
 from seealso.release.manifest import MANIFEST, Manifest, parse_manifest, shard_path
+from seealso.sources.web import Reply
 
 _ANY_PAGE = "https://repository.example"
 _SEE_LOGS = "Read the functions' log in CloudWatch. Readers still get the static lists."
@@ -30,7 +31,7 @@ class PublicService:
     @cached_property
     def manifest(self) -> Manifest:
         try:
-            return parse_manifest(self._file(MANIFEST).body)
+            return parse_manifest(self._file(MANIFEST).content)
         except (ValueError, KeyError, TypeError):
             raise FaultError(
                 f"{self.address}/{MANIFEST} is not a seealso manifest.", "Give the address that serves `public/`."
@@ -41,7 +42,7 @@ class PublicService:
         path = shard_path(self.manifest["release"], site, scope or described["scopes"][0], described["ranker"], number)
         if path not in self._shards:
             try:
-                self._shards[path] = json.loads(gzip.decompress(self._file(path).body))
+                self._shards[path] = json.loads(gzip.decompress(self._file(path).content))
             except (OSError, EOFError, ValueError, zlib.error):
                 raise FaultError(
                     f"{path} did not arrive as it was written.",
@@ -74,7 +75,7 @@ class PublicService:
             self.shard(site, self.shard_count(site) - 1)
         yield Finding("ok", "The widget and each site's lists can be read from other origins.")
         beside = fetch(self.client, f"{self.address.removesuffix('/public')}/private/{LEDGER}")
-        if beside.status == 200 and b'"blocked"' in beside.body:
+        if beside.status == 200 and b'"blocked"' in beside.content:
             yield Finding("FAIL", f"Anyone can read {beside.url}.", "Serve `public/` alone, not the folder above it.")
 
     def check_api(self) -> Iterator[Finding]:
@@ -83,7 +84,7 @@ class PublicService:
             return
         # An id that no paper has still makes the function read the manifest and the private tables.
         reply = fetch(self.client, f"{self.address}/api/list", params={"id": "doctor: no such paper"})
-        if reply.status != 404 or b'"error"' not in reply.body:
+        if reply.status != 404 or b'"error"' not in reply.content:
             raise FaultError(f"The API answers {_describe(reply)}", _SEE_LOGS)
         for name, site in self.manifest["sites"].items():
             if not site["origins"]:
@@ -96,7 +97,7 @@ class PublicService:
         personal = self.manifest["sites"][site]["widget"].get("personalise", True)
         reply = self._post("consent" if personal else "history", origin, {"site": site})
         if personal and reply.status == 200:
-            reply = self._post("history", origin, {"site": site, "token": json.loads(reply.body)["token"]})
+            reply = self._post("history", origin, {"site": site, "token": json.loads(reply.content)["token"]})
         if reply.status == 403:
             return Finding(
                 "FAIL",
@@ -128,4 +129,4 @@ class PublicService:
 
 
 def _describe(reply: Reply) -> str:
-    return f"HTTP {reply.status}: {reply.body[:200].decode(errors='replace')!r}"
+    return f"HTTP {reply.status}: {reply.content[:200].decode(errors='replace')!r}"

@@ -57,7 +57,7 @@ def test_authors_decide_where_the_text_cannot():
     papers += [replace(paper, authors=("A. Scribe",)) for paper in written("History", 30)]
     papers += [replace(papers[0], subjects=()), replace(papers[30], subjects=())]
     model = field_model.FieldModel(papers, Corpus(papers).tfidf, subject_fields(papers), np.arange(60))
-    assert [CODES[field] for field in model.judge(np.array([60, 61]))[0]] == ["5.5", "6.1"]
+    assert [CODES[field] for field in model.predict(np.array([60, 61]))[0]] == ["5.5", "6.1"]
 
 
 def test_three_papers_get_what_they_state_and_no_guess():

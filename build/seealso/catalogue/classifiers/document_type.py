@@ -34,7 +34,7 @@ class Example(NamedTuple):
 class TypeModel:
     """Logistic regression on the counts, weighed by how usual the number of authors is for each type.
 
-    In the examples, whether the authors are known at all gives the type away. So their number is evidence of its own,
+    In the examples, whether the authors are known at all gives the type away. So their number is a separate factor,
     learned from the examples that have one, and an unknown number favours no type.
     """
 
@@ -60,14 +60,14 @@ class TypeModel:
 
 
 def classify_pdf(path: Path, authors: int | None = None) -> Verdict:
-    """Raises UserError for a PDF that is unreadable or past a limit. Threads may call this at the same time."""
+    """A PDF's type and confidence. Raises UserError if it is unreadable or past a limit. Thread-safe."""
     counts = count_pdf(path)
     return trained_model().classify(counts, authors)
 
 
 @cache
 def trained_model() -> TypeModel:
-    """Training takes milliseconds, so no model is ever stored."""
+    """Train the model. That takes milliseconds, so none is ever stored."""
     return TypeModel(read_examples())
 
 

@@ -20,7 +20,7 @@ _BLOCK = 20_000
 # A paper gets a field if its familiarity, plus this much of the field's lead, reaches the threshold.
 _LEAD_WEIGHT = 0.1
 _THRESHOLD = 0.37
-# On thin evidence (a text with few terms, or examples found by cues) the field must also lead clearly.
+# For a text with few terms, or with examples found by cues, the field must also lead clearly.
 _SHORT_TEXT = 25
 _CLEAR_LEAD = 0.6
 
@@ -52,7 +52,7 @@ def _spread(papers: Sequence[Paper], features: csr_matrix, fields: Fields, rows:
         model = FieldModel(papers, features, fields, known)
     familiar = _familiar_terms(features, known, unknown)
     for block in split(unknown, _BLOCK):
-        best, lead = model.judge(block) if model else (sizes.argmax(), 0.0)
+        best, lead = model.predict(block) if model else (sizes.argmax(), 0.0)
         texts = features[block]
         texts.data **= 2  # Each term's share of its paper.
         clear = texts @ familiar + _LEAD_WEIGHT * lead >= _THRESHOLD

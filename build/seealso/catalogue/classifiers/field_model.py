@@ -27,17 +27,17 @@ class FieldModel:
         """Learn from the rows `known`, which hold at least two fields."""
         self._papers, self._features = papers, features
         rows = sample_by_field(fields, known)
-        uses = np.bincount(features[rows].indices, minlength=features.shape[1])
-        self._terms = np.sort(np.argsort(-uses, kind="stable")[:_MOST_TERMS])
+        document_frequency = np.bincount(features[rows].indices, minlength=features.shape[1])
+        self._terms = np.sort(np.argsort(-document_frequency, kind="stable")[:_MOST_TERMS])
         # Rare terms tell fields apart, so they weigh more here than in a search for neighbours.
-        self._rarity = np.sqrt(np.log((len(rows) + 2) / (uses[self._terms] + 1))).astype(np.float32)
-        examples = self._describe(rows)
+        self._idf = np.sqrt(np.log((len(rows) + 2) / (document_frequency[self._terms] + 1))).astype(np.float32)
+        examples = self._vectorise(rows)
         affordable = _MOST_PRODUCTS // (examples.nnz * len(np.unique(fields[rows])) + 1)
         # LinearSVC's loss, near enough. A few passes of descent reach its accuracy in a fraction of its time.
         self._model = SGDClassifier(
             loss="modified_huber",
             alpha=0.1 / len(rows),
-            fit_intercept=False,  # Or a paper that gives no evidence would seem to belong to the largest field.
+            fit_intercept=False,  # Or a paper that has no known term would seem to belong to the largest field.
             learning_rate="constant",
             eta0=0.15,
             max_iter=int(np.clip(affordable, 1, 3 if len(rows) > 5000 else 10)),
@@ -45,16 +45,16 @@ class FieldModel:
             random_state=0,
         ).fit(examples, fields[rows])
 
-    def judge(self, rows: Ints) -> tuple[Fields, Floats]:
+    def predict(self, rows: Ints) -> tuple[Fields, Floats]:
         """Per row, the best field and its lead over the second best."""
-        scores = self._model.decision_function(self._describe(rows))
+        scores = self._model.decision_function(self._vectorise(rows))
         scores = scores if scores.ndim == 2 else np.column_stack([-scores, scores])
         second, first = np.sort(scores, axis=1)[:, -2:].T
         return self._model.classes_[scores.argmax(axis=1)], first - second
 
-    def _describe(self, rows: Ints) -> csr_matrix:
+    def _vectorise(self, rows: Ints) -> csr_matrix:
         terms = self._features[rows][:, self._terms]
-        terms.data *= self._rarity[terms.indices]
+        terms.data *= self._idf[terms.indices]
         authors = _AUTHORS.transform(self._papers[row].authors[:_MOST_AUTHORS] for row in rows.tolist())
         return hstack([normalize(terms, copy=False), _AUTHOR_WEIGHT * normalize(authors)], format="csr")
 

@@ -20,7 +20,7 @@ _VENUE_AGREEMENT = 0.9
 
 
 def stated_fields(papers: Sequence[Paper]) -> Fields:
-    """By subjects, failing those by venue, and failing that by keywords."""
+    """Each paper's field by its subjects, failing those by its venue, and failing that by its keywords."""
     fields = subject_fields(papers)
     if not fields.all():
         fields = np.where(fields, fields, _venue_fields(papers, fields))

@@ -18,11 +18,11 @@ from seealso.text.folding import unaccented
 _STOPS = r"[,;:/(>|.]|\s-\s|--"
 _JOINTS = r"\b(of|and|in|for|on|de|du|des|del|da|do|der|et|und|y|e|ve)\b"
 _ARXIV = r"^(?:arxiv:)?([a-z]+(?:-[a-z]+)?)(\.[a-z-]+)?$"
-_DEWEY = r"\bddc[:/ ]+(\d{3})(?:\.(\d+))?"  # A bare number is no evidence: other schemes number their classes too.
+_DEWEY = r"\bddc[:/ ]+(\d{3})(?:\.(\d+))?"  # A bare number says nothing: other schemes number their classes too.
 
 
 def named_by_subjects(subjects: pl.Series) -> pl.Series:
-    """By an arXiv category, a discipline's name anywhere in the subject, or a Dewey number."""
+    """The field of an arXiv category, of a discipline's name anywhere in the subject, or of a Dewey number."""
     lowered = subjects.str.strip_chars().str.to_lowercase()
     archive, category = lowered.str.extract_groups(_ARXIV).struct.unnest()
     found = _look_up(archive + category, "arxiv").fill_null(_look_up(archive, "arxiv")).fill_null(named_in(subjects))
@@ -34,7 +34,7 @@ def named_by_subjects(subjects: pl.Series) -> pl.Series:
 
 
 def named_in(labels: pl.Series) -> pl.Series:
-    """By a discipline's name anywhere in the label, as in "Journal of Labour Economics"."""
+    """The field of a discipline named anywhere in the label, as in "Journal of Labour Economics"."""
     names = _patterns("names")
     words = _words(labels.str.to_lowercase().str.replace_all(_STOPS, " ¦ "))
     # Names are replaced before the label is cut, since some hold a joint.
@@ -44,14 +44,14 @@ def named_in(labels: pl.Series) -> pl.Series:
 
 
 def named_exactly(keywords: pl.Series) -> pl.Series:
-    """Only where the keyword, or the main heading of "Droit--Suisse", is a discipline's name and nothing more."""
+    """The field of a keyword, or of the main heading of "Droit--Suisse", that is just a discipline's name."""
     names = {name.strip(): field for name, field in _patterns("names").items() if field != UNKNOWN}
     headings = _words(keywords.str.replace(r"--.*", "")).str.strip_chars()
     return headings.replace_strict(names, default=None, return_dtype=pl.UInt8)
 
 
 def suggested_by(titles: pl.Series) -> pl.Series:
-    """By the names and cues in a title, if they all point to one field."""
+    """The field that the names and cues in a title point to, if they all agree."""
     patterns = _patterns("names", "cues")
     found = _words(titles).str.extract_many(list(patterns), leftmost=True)
     fields = found.list.eval(pl.element().replace_strict(patterns, return_dtype=pl.UInt8))
@@ -69,7 +69,7 @@ def _words(texts: pl.Series) -> pl.Series:
 
 @cache
 def _patterns(*kinds: str) -> dict[str, int]:
-    """Spelt as `_words` spells text. The longest come first, so that a phrase wins over its first word."""
+    """Each phrase's field, spelt as by `_words`. The longest come first, so that one wins over its first word."""
     entries = {name: field for field, name in enumerate(FIELDS) if name}
     entries |= dict.fromkeys(_split(_lexicon()["misleading"]), UNKNOWN)
     for kind in kinds:

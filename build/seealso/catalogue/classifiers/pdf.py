@@ -25,7 +25,7 @@ class Counts(NamedTuple):
 
 
 def count_pdf(path: Path) -> Counts:
-    """Raises UserError, with the cause, for a file that cannot be read within the limits."""
+    """Count in a child process. Raises UserError, with the cause, if the file cannot be read within the limits."""
     try:
         _check_file(path)
     except OSError as error:

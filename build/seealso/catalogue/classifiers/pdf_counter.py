@@ -11,6 +11,8 @@ from statistics import median
 
 import pypdfium2
 
+from seealso.compute.limits import limit_process
+
 PAGES_READ = 100  # Of a longer document, evenly spaced.
 
 # Thai, kana and Han are written without spaces, and a word there is about two characters.
@@ -51,18 +53,8 @@ def _read_page(document: pypdfium2.PdfDocument, number: int) -> tuple[str, float
         return page.get_textpage().get_text_range(), page.get_width() / page.get_height()
 
 
-def _limit(seconds: int, memory: int) -> None:
-    """The limit on CPU time also ends a reader whose parent was killed. Only Linux enforces the one on memory."""
-    if sys.platform == "linux":
-        import resource
-
-        for kind, most in ((resource.RLIMIT_CPU, seconds), (resource.RLIMIT_AS, memory), (resource.RLIMIT_CORE, 0)):
-            ceiling = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
-
-
 if __name__ == "__main__":
-    _limit(int(sys.argv[2]), int(sys.argv[3]))
+    limit_process(int(sys.argv[2]), int(sys.argv[3]), address_space=True)
     try:
         print(json.dumps(_count(sys.argv[1])))
     except pypdfium2.PdfiumError as error:

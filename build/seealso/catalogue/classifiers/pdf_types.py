@@ -10,8 +10,9 @@ import msgspec
 from seealso.errors import UserError
 from seealso.sources.formats.landing_pages import LARGEST_PAGE, read_landing_page
 from seealso.sources.hosts import SiteHosts
+from seealso.sources.lookups.fetching import fetch_each
 from seealso.sources.record import BadRecordError, Record
-from seealso.sources.web import OutOfTimeError, RefusedError, Web, WebError
+from seealso.sources.web import RefusedError, Web, WebError
 from seealso.state.key_values import KeyValues
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,6 @@ _LARGEST_PDF = 50 << 20
 _ENOUGH = 0.6  # To type an untyped record.
 _OVERRULING = 0.8  # To overrule a doubtful type.
 _TRIES = 3  # Builds in which the server may fail before a record is left alone.
-_FAILURES = 3  # In a row: the site is down.
 
 
 class Outcome(msgspec.Struct):
@@ -34,7 +34,7 @@ class PdfTypes:
         self._web, self._hosts, self._values = web, hosts, KeyValues(connection, "pdfs", Outcome)
 
     def fetch(self, records: list[Record], budget: int) -> int:
-        """Returns how much of the budget was used. Records that link their PDF go first, as they cost one request."""
+        """Classify up to `budget` PDFs, and return how many. Linked ones go first, as they cost one request."""
         outcomes = dict(self._values.items())
         due = [
             record
@@ -43,21 +43,14 @@ class PdfTypes:
             and (self._hosts.may_fetch(record.pdf) or self._hosts.owns(record.url))
         ]
         due.sort(key=lambda record: (record.id in outcomes, not record.pdf))
-        used = failures = 0
-        for record in due[:budget]:
-            try:
-                outcome, failures = self._classify(record), 0
-            except OutOfTimeError:
-                break
-            except (RefusedError, BadRecordError, UserError):
-                outcome = Outcome()
-            except WebError as error:
-                log.warning("Could not fetch the PDF of %s: %s", record.id, error)
-                outcome, failures = Outcome(failures=outcomes.get(record.id, Outcome()).failures + 1), failures + 1
+        used = 0
+        for record, result in fetch_each(due[:budget], self._classify, BadRecordError, UserError):
+            outcome = result if isinstance(result, Outcome) else Outcome()
+            if isinstance(result, WebError) and not isinstance(result, RefusedError):
+                log.warning("Could not fetch the PDF of %s: %s", record.id, result)
+                outcome.failures = outcomes.get(record.id, Outcome()).failures + 1
             self._values.put([(record.id, outcome)])
             used += 1
-            if failures == _FAILURES:
-                break
         return used
 
     def type_of(self, record: Record, stated: str) -> str:

@@ -35,7 +35,7 @@ _FAMILIES: dict[str, Role] = {"subject": "keyword", "keyword": "keyword", "type"
 
 @lru_cache(maxsize=4096)
 def dublin_core_role(name: str) -> Role | None:
-    """`name` is `element` or `element.qualifier`, without the schema."""
+    """The role of `element` or `element.qualifier`, given without the schema."""
     name = name.lower()
     element, _, qualifier = name.partition(".")
     about_access = access_role(name) or (access_role(qualifier) if element in ("description", "rights") else None)

@@ -19,7 +19,7 @@ _BIBTEX = re.compile(rb"(?:^|[\r\n])[ \t]*@[a-zA-Z]+\s*[{(]")
 
 
 def files_in(path: Path) -> list[Path]:
-    """A folder stands for the files in it and below it, except hidden ones."""
+    """The file itself, or all the files in and below a folder, except hidden ones."""
     if not path.is_dir():
         return [path]
     found = (file for file in sorted(path.rglob("*")) if file.is_file())
@@ -27,7 +27,7 @@ def files_in(path: Path) -> list[Path]:
 
 
 def read_file(path: Path, skipped: Skipped, readings: ReadingsSettings | None = None) -> list[Record]:
-    """Raises UserError, with the cause alone, if the file cannot be read to its end or yields no record."""
+    """Read a file's records. Raises UserError, with the cause alone, if it breaks off or has none."""
     records: dict[str, Record] = {}
     with opened(path) as file:
         for record in _records(file, skipped, readings):
@@ -47,7 +47,7 @@ def read_file(path: Path, skipped: Skipped, readings: ReadingsSettings | None = 
 
 
 def _withhold_like(record: Record, repeat: Record) -> None:
-    """An export may give a row for each of an item's files, of which only one is closed."""
+    """Add a repeated row's restrictions. An export may give a row for each file, of which only one is closed."""
     record.access = tuple(dict.fromkeys(record.access + repeat.access))
     record.rights = tuple(dict.fromkeys(record.rights + repeat.rights))
     record.embargo = max(record.embargo, repeat.embargo)
@@ -56,7 +56,7 @@ def _withhold_like(record: Record, repeat: Record) -> None:
 
 
 def _records(file: io.BufferedReader, skipped: Skipped, readings: ReadingsSettings | None) -> Iterator[Record]:
-    """Readers are imported as needed, to keep a build from one format quick to start."""
+    """Pick the format's reader. Each is imported as needed, to keep a build quick to start."""
     head = file.peek(HEAD)
     if not head.strip():
         raise UserError("it is empty")

@@ -9,9 +9,10 @@ from typing import IO, Any
 import msgspec
 
 from seealso.errors import UserError
+from seealso.sources.draft import Draft
 from seealso.sources.formats import eprints, registry_json
 from seealso.sources.formats.opening import read_whole
-from seealso.sources.formats.papers_format import Line, line_from, record_from
+from seealso.sources.formats.papers_format import Line, record_from, record_from_object
 from seealso.sources.record import BadRecordError, Record, Skipped
 
 _LONGEST_LINE = 32 << 20
@@ -60,7 +61,7 @@ def _read_lines(file: IO[bytes], skipped: Skipped) -> Iterator[Record]:
             raise UserError(f"line {number} is longer than {_LONGEST_LINE >> 20} MB. Save one record a line")
         try:
             try:
-                yield record_from(_LINE.decode(line))
+                yield record_from(_LINE.decode(line), Draft())
             except msgspec.DecodeError:
                 yield from records_in(_decode(line), f"line {number}", skipped)
         except _UNREADABLE as error:
@@ -71,7 +72,7 @@ def _read_lines(file: IO[bytes], skipped: Skipped) -> Iterator[Record]:
 
 
 def _decode(content: bytes) -> Any:
-    """pandas writes NaN for a missing value. Escapes that spell no character could be neither stored nor shown."""
+    """Parse JSON, reading pandas' NaN as null, and dropping escapes that spell no character."""
     return json.loads(
         _LONE_SURROGATE.sub(lambda found: found[1] or "", content.decode()), parse_constant=lambda _: None
     )
@@ -90,7 +91,7 @@ def _record(item: Any) -> Record:
         return eprints.eprint(item).finish()
     if isinstance(item.get("metadata"), dict) and "links" in item:
         return registry_json.invenio(item).finish()
-    return record_from(line_from(item))
+    return record_from_object(item)
 
 
 def _cause(error: Exception) -> str:

@@ -40,12 +40,12 @@ _FOR_ANOTHER_ROBOT = re.compile(r"(?!max-|unavailable_after|seealso)[\w-]+\s*:",
 
 
 def says_noindex(directives: Iterable[str]) -> bool:
-    """`directives` are the values of robots tags or of X-Robots-Tag headers."""
+    """Whether the values of robots tags, or of X-Robots-Tag headers, forbid listing."""
     return any(_NOINDEX.search(text) and not _FOR_ANOTHER_ROBOT.match(text) for text in directives)
 
 
 def is_noindex(content: bytes) -> bool:
-    """For a page without an item's tags. One with scripts is an application's shell, which speaks for no item."""
+    """Whether a page without an item's tags forbids listing. One with scripts is an app's shell, and cannot."""
     page = _parsed(content, None)
     return page.find(".//script") is None and says_noindex(_robots(page))
 
@@ -62,7 +62,7 @@ def _parsed(content: bytes, encoding: str | None) -> Element:
 
 
 def read_landing_page(content: bytes, address: str = "", encoding: str | None = None) -> Record:
-    """`address` and `encoding` are those of the reply, if the page was fetched."""
+    """Read a page's record. `address` and `encoding` are those of the reply, if it was fetched."""
     page = _parsed(content, encoding)
     families = _tag_families(page)
     drafts = [families[name] for name in ("eprints", "citation", "dc")] + list(_linked_data(page))
@@ -124,7 +124,7 @@ def _linked_data(page: Element) -> Iterator[Draft]:
 
 
 def _combined(drafts: list[Draft]) -> Draft:
-    """Pages repeat themselves in several vocabularies. Each role comes from the first that has it."""
+    """Merge a page's vocabularies, which repeat each other. Each role comes from the first that has it."""
     combined = Draft()
     for draft in drafts:
         taken = {role for role, _, _ in combined.worded}

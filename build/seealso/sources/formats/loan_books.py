@@ -11,12 +11,12 @@ from seealso.text.markup import readable
 
 
 def book_id(title: str, author: str) -> str:
-    """For an export that has no column of ids."""
+    """The id of a book in an export that has no column of ids."""
     return " / ".join(filter(None, (title.strip(), author.strip())))
 
 
 def books_in(table: Table, columns: LoanColumns, skipped: Skipped) -> Iterator[Record]:
-    """Each book has the title that most of its loans give it."""
+    """Yield each book, under the title that most of its loans give it."""
     import polars as pl  # Here, so that a plain list of papers is read without it.
 
     from seealso.sources.formats.rounding import refuse_rounded

@@ -90,7 +90,7 @@ class LoanColumns:
 
 
 def attribute_columns(header: Sequence[str], settings: ReadingsSettings) -> list[int]:
-    """Only listed columns are kept: exports also carry names, addresses and notes."""
+    """The positions of the listed reader attributes. Exports also carry names, addresses and notes."""
     names = [column_name(cell) for cell in header]
     for name in (*settings.columns.values(), *(settings.attributes or ())):
         if column_name(name) not in names:

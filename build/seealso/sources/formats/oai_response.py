@@ -26,7 +26,7 @@ def home_of(address: str) -> str:
 
 @dataclass
 class Response:
-    """Iterate over `read` for the records. The other fields are complete once that ends."""
+    """One response. Its fields are complete once `read` has yielded every record."""
 
     address: str = ""  # Of the endpoint.
     root: str = ""
@@ -36,6 +36,9 @@ class Response:
     token: str = ""
     size: int = 0  # Of the whole list, where the server says.
     facts: dict[str, list[str]] = field(default_factory=dict)
+
+    def fact(self, name: str) -> str:
+        return self.facts.get(name, [""])[0]
 
     def read(self, chunks: Iterable[bytes], skipped: Skipped) -> Iterator[tuple[Record, str]]:
         """Yield each record with its datestamp. One that is only a header, or unreadable, has no title."""
@@ -74,19 +77,16 @@ class Response:
                 stamp = text_of(part)
             else:
                 draft.add("id" if name == "identifier" else "set", part.text)
-        bare = Record(
-            id=draft.values.get("id", [""])[0], deleted=header is not None and header.get("status") == "deleted"
-        )
+        deleted = header is not None and header.get("status") == "deleted"
+        bare = Record(id=draft.values.get("id", [""])[0], deleted=deleted)
         if bare.deleted or parts is None:
             return bare, stamp
         try:
             bodies = parts if header is None else (b for p in parts if local_name(p) == "metadata" for b in p)
             add_metadata(draft, next(iter(bodies)))
-            record = draft.finish(home_of(self.address))
+            record = draft.finish(home := home_of(self.address))
             if self.address.endswith("/oai2d") and record.id.startswith("oai:") and is_doi(record.url):
-                record.url = (
-                    f"{home_of(self.address)}/records/{record.id.rpartition(':')[2]}"  # InvenioRDM gives no page.
-                )
+                record.url = f"{home}/records/{record.id.rpartition(':')[2]}"  # InvenioRDM gives no page.
             elif self.address.endswith("/cgi/oai2"):
                 record.links += eprints_twin(record.url)
             return record, stamp

@@ -1,21 +1,18 @@
 """The papers format, in and out."""
 
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from seealso.sources.access_words import access_role
-from seealso.sources.draft import Draft, implied_link
+from seealso.sources.draft import Draft
 from seealso.sources.record import BadRecordError, Record
 from seealso.sources.urls import doi_in, is_doi, web_link
 from seealso.sources.years import year_in
-from seealso.text.languages import detect_language, language_code
-from seealso.text.markup import readable, readable_abstract, readable_all
 
 
 class Line(msgspec.Struct, kw_only=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
-    """Strict, so that a clean line is decoded in one step and any other is looked at more closely."""
+    """One paper. It is strict, so that a clean line is decoded in one step and any other is looked at more closely."""
 
     id: str
     title: str
@@ -43,82 +40,58 @@ class Line(msgspec.Struct, kw_only=True, gc=False, forbid_unknown_fields=True, o
     notice: bool = False
 
 
-_venue = lru_cache(maxsize=4096)(readable)  # Thousands of papers share one, and then share its memory too.
 _LISTS = frozenset(("authors", "keywords", "subjects", "references", "sets", "retracts"))
 
 
-def line_from(item: dict[str, Any]) -> Line:
-    """Allow for nulls, extra fields, numbers for text and text for lists."""
+def record_from_object(item: dict[str, Any]) -> Record:
+    """Read a line that is not strict: it may have nulls, extra fields, numbers for text and text for lists."""
     fields: dict[str, object] = {}
-    draft, stated = Draft(), Record(id="")
+    draft = Draft()
     for given, value in item.items():
         name = given.strip().lower()
         if role := access_role(name):
             draft.add(role, _leaves(value))
-            continue
-        if name not in Line.__struct_fields__ or value is None:
-            continue
-        if name in _LISTS:
-            items = value.split(";") if isinstance(value, str) else value if isinstance(value, list) else [value]
-            value = [_as_text(x.get("name", x) if isinstance(x, dict) else x) for x in items if x is not None]
-        elif name == "year":
-            value = year_in(str(value))
-        elif name not in ("citations", "noindex", "notice"):
-            value = _as_text(value)
-        fields[name] = value
+        elif name in Line.__struct_fields__ and value is not None:
+            fields[name] = _coerced(name, value)
     for name in ("id", "title"):
         if name not in fields:
             raise BadRecordError(f"it has no {name}")
-    if draft.values:
-        draft.add_access(stated)
-        fields |= {name: getattr(stated, name) for name in ("access", "rights", "embargo", "retracted")}
-    return msgspec.convert(fields, Line, strict=False)
+    return record_from(msgspec.convert(fields, Line, strict=False), draft)
 
 
-def record_from(line: Line) -> Record:
-    title = readable(line.title)
-    if not title or not line.id.strip():
-        raise BadRecordError(f"it has no {'id' if title else 'title'}")
-    abstract = readable_abstract(line.abstract) if line.abstract else ""
-    stated = language_code(line.language) if line.language else ""
-    written = detect_language(abstract, stated) if abstract else ""
-    language = stated or detect_language(title, written) or written
-    abstracts = line.abstracts and {code: readable_abstract(text) for code, text in _coded(line.abstracts)}
-    if written and written != language:
-        abstract, abstracts = "", {**(abstracts or {}), written: abstract}
-    record = Record(
+def record_from(line: Line, draft: Draft) -> Record:
+    """Finish a draft with the line's fields."""
+    if not line.id.strip():
+        raise BadRecordError("it has no id")
+    draft.exact = Record(
         id=line.id.strip(),
-        title=title,
-        abstract=abstract,
-        language=language,
-        guessed=not (stated or written),
-        titles=line.titles and {code: readable(text) for code, text in _coded(line.titles)},
-        abstracts=abstracts,
-        authors=readable_all(line.authors) if line.authors else (),
+        title=line.title,
+        abstract=line.abstract,
+        language=line.language,
+        titles=line.titles,
+        abstracts=line.abstracts,
+        authors=line.authors,
         year=line.year if line.year and 0 < line.year < 3000 else None,
-        keywords=readable_all(line.keywords) if line.keywords else (),
-        subjects=readable_all(line.subjects) if line.subjects else (),
-        venue=_venue(line.venue),
+        keywords=line.keywords,
+        subjects=line.subjects,
+        venue=line.venue,
         types=(line.type,) if line.type else (),
         noindex=line.noindex,
         doi=doi_in(line.doi or line.id) if line.doi or ("10." in line.id and is_doi(line.id)) else "",
-        url=web_link(line.url) if line.url else "",
-        links=(line.doi,) if line.doi and "hdl.handle.net/" in line.doi else (),
+        url=line.url and web_link(line.url),
+        links=(line.doi,) if "hdl.handle.net/" in line.doi else (),
         references=line.references,
         citations=line.citations if line.citations is not None and 0 <= line.citations < 10**9 else None,
         sets=line.sets,
     )
-    record.url = record.url or implied_link(record)
-    if line.access or line.rights or line.embargo or line.retracted or line.retracts or line.notice or line.type:
-        draft = Draft()
+    if line.access or line.rights or line.embargo or line.retracted or line.retracts or line.notice:
         draft.add("access", list(line.access))
         draft.add("rights", list(line.rights))
         draft.add("retracts", list(line.retracts))
         draft.add("embargo", line.embargo)
         draft.add("retracted", line.retracted or None)
         draft.add("notice", "yes" if line.notice else None)
-        draft.add_access(record)
-    return record
+    return draft.finish()
 
 
 def encode_record(record: Record, kind: str) -> bytes:
@@ -127,8 +100,13 @@ def encode_record(record: Record, kind: str) -> bytes:
     return msgspec.json.encode(Line(**fields, type=kind))
 
 
-def _coded(texts: dict[str, str]) -> list[tuple[str, str]]:
-    return [(code, text) for language, text in texts.items() if text and (code := language_code(language))]
+def _coerced(name: str, value: object) -> object:
+    if name in _LISTS:
+        items = value.split(";") if isinstance(value, str) else value if isinstance(value, list) else [value]
+        return [_as_text(x.get("name", x) if isinstance(x, dict) else x) for x in items if x is not None]
+    if name == "year":
+        return year_in(str(value))
+    return value if name in ("citations", "noindex", "notice") else _as_text(value)
 
 
 def _leaves(value: object) -> list[object]:

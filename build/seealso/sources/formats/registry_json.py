@@ -25,6 +25,78 @@ _CROSSREF_VERSIONS = ("is-preprint-of", "has-preprint", "is-version-of", "has-ve
 _RETRACTIONS = ("retraction", "withdrawal", "removal")  # Crossref's types of update.
 _NEW_TEXTS = ("new_version", "new_edition")
 
+_CROSSREF: dict[str, Role] = {
+    "DOI": "doi",
+    "title": "title",
+    "subtitle": "subtitle",
+    "original-title": "alternative",
+    "abstract": "abstract",
+    "language": "language",
+    "container-title": "venue",
+    "subject": "subject",
+    "type": "type",
+    "resource.primary.URL": "url",
+    "is-referenced-by-count": "citations",
+    **{f"relation.{relation}.id": "version" for relation in _CROSSREF_VERSIONS},
+}
+_DATACITE: dict[str, Role] = {
+    "doi": "doi",
+    "url": "url",
+    "publicationYear": "issued",
+    "language": "language",
+    "container.title": "venue",
+    "types.resourceTypeGeneral": "type",
+    "types.resourceType": "type",
+    "rightsList.rightsUri": "rights",
+    "rightsList.rights": "rights",
+    "citationCount": "citations",
+}
+_OPENALEX: dict[str, Role] = {
+    "id": "id",
+    "doi": "doi",
+    "display_name": "title",
+    "title": "title",
+    "publication_year": "issued",
+    "language": "language",
+    "type": "type",
+    "primary_location.landing_page_url": "url",
+    "primary_location.source.display_name": "venue",
+    "primary_location.pdf_url": "pdf",
+    "keywords.display_name": "keyword",
+    "primary_topic.field.display_name": "subject",
+    "referenced_works": "reference",
+    "cited_by_count": "citations",
+    "is_retracted": "retracted",
+}
+_INVENIO: dict[str, Role] = {
+    "id": "id",
+    "doi": "doi",
+    "pids.doi.identifier": "doi",
+    "conceptdoi": "version",
+    "parent.pids.doi.identifier": "version",
+    "links.self_html": "url",
+    "access.status": "access",
+    "access.embargo.until": "embargo",
+    "metadata.access_right": "access",
+    "metadata.embargo_date": "embargo",
+    "metadata.title": "title",
+    "metadata.additional_titles.title": "alternative",
+    "metadata.description": "abstract",
+    "metadata.publication_date": "issued",
+    "metadata.creators.name": "author",
+    "metadata.creators.person_or_org.name": "author",
+    "metadata.keywords": "keyword",
+    "metadata.subjects.subject": "keyword",
+    "metadata.language": "language",
+    "metadata.languages.id": "language",
+    "metadata.journal.title": "venue",
+    "metadata.resource_type.subtype": "type",
+    "metadata.resource_type.type": "type",
+    "metadata.resource_type.id": "type",
+    "metadata.references": "reference",
+    "metadata.references.reference": "reference",
+}
+
 
 def at(value: Any, path: str) -> list[Any]:
     """All values at a dotted path, through any lists on the way. What is missing or null yields nothing."""
@@ -45,23 +117,7 @@ def draft_from(work: Json, paths: dict[str, Role]) -> Draft:
 def crossref(work: Json) -> Draft:
     if "CrossRef Listing of Deleted DOIs" in at(work, "container-title"):
         raise BadRecordError("Crossref lists its DOI as deleted")
-    draft = draft_from(
-        work,
-        {
-            "DOI": "doi",
-            "title": "title",
-            "subtitle": "subtitle",
-            "original-title": "alternative",
-            "abstract": "abstract",
-            "language": "language",
-            "container-title": "venue",
-            "subject": "subject",
-            "type": "type",
-            "resource.primary.URL": "url",
-            "is-referenced-by-count": "citations",
-            **{f"relation.{relation}.id": "version" for relation in _CROSSREF_VERSIONS},
-        },
-    )
+    draft = draft_from(work, _CROSSREF)
     for event in ("issued", "published", "published-print", "published-online", "posted", "approved"):
         draft.add("issued", [parts[:1] for parts in at(work, f"{event}.date-parts")])
     role: Role
@@ -85,21 +141,7 @@ def crossref(work: Json) -> Draft:
 
 
 def datacite(work: Json) -> Draft:
-    draft = draft_from(
-        work,
-        {
-            "doi": "doi",
-            "url": "url",
-            "publicationYear": "issued",
-            "language": "language",
-            "container.title": "venue",
-            "types.resourceTypeGeneral": "type",
-            "types.resourceType": "type",
-            "rightsList.rightsUri": "rights",
-            "rightsList.rights": "rights",
-            "citationCount": "citations",
-        },
-    )
+    draft = draft_from(work, _DATACITE)
     for title in at(work, "titles"):
         draft.add(DATACITE_TEXTS.get(title.get("titleType") or "title"), title.get("title"), title.get("lang"))
     for text in at(work, "descriptions"):
@@ -119,26 +161,7 @@ def datacite(work: Json) -> Draft:
 
 
 def openalex(work: Json) -> Draft:
-    draft = draft_from(
-        work,
-        {
-            "id": "id",
-            "doi": "doi",
-            "display_name": "title",
-            "title": "title",
-            "publication_year": "issued",
-            "language": "language",
-            "type": "type",
-            "primary_location.landing_page_url": "url",
-            "primary_location.source.display_name": "venue",
-            "primary_location.pdf_url": "pdf",
-            "keywords.display_name": "keyword",
-            "primary_topic.field.display_name": "subject",
-            "referenced_works": "reference",
-            "cited_by_count": "citations",
-            "is_retracted": "retracted",
-        },
-    )
+    draft = draft_from(work, _OPENALEX)
     for authorship in at(work, "authorships"):
         draft.add("author", at(authorship, "author.display_name") or authorship.get("raw_author_name"))
     places = ((place, word) for word, places in (work.get("abstract_inverted_index") or {}).items() for place in places)
@@ -147,38 +170,8 @@ def openalex(work: Json) -> Draft:
 
 
 def invenio(work: Json) -> Draft:
-    """Both InvenioRDM's records and those of Zenodo's older interface."""
-    draft = draft_from(
-        work,
-        {
-            "id": "id",
-            "doi": "doi",
-            "pids.doi.identifier": "doi",
-            "conceptdoi": "version",
-            "parent.pids.doi.identifier": "version",
-            "links.self_html": "url",
-            "access.status": "access",
-            "access.embargo.until": "embargo",
-            "metadata.access_right": "access",
-            "metadata.embargo_date": "embargo",
-            "metadata.title": "title",
-            "metadata.additional_titles.title": "alternative",
-            "metadata.description": "abstract",
-            "metadata.publication_date": "issued",
-            "metadata.creators.name": "author",
-            "metadata.creators.person_or_org.name": "author",
-            "metadata.keywords": "keyword",
-            "metadata.subjects.subject": "keyword",
-            "metadata.language": "language",
-            "metadata.languages.id": "language",
-            "metadata.journal.title": "venue",
-            "metadata.resource_type.subtype": "type",
-            "metadata.resource_type.type": "type",
-            "metadata.resource_type.id": "type",
-            "metadata.references": "reference",
-            "metadata.references.reference": "reference",
-        },
-    )
+    """Read a record of InvenioRDM, or of Zenodo's older interface."""
+    draft = draft_from(work, _INVENIO)
     if "restricted" in at(work, "access.record") + at(work, "access.files") and not at(work, "access.status"):
         draft.add("access", "embargoed" if True in at(work, "access.embargo.active") else "restricted")
     if False in at(work, "versions.is_latest") + at(work, "metadata.relations.version.is_last"):

@@ -31,7 +31,7 @@ def rounded_ids(ids: pl.Series) -> pl.Series:
 
 
 def refuse_rounded(ids: pl.Series, column: str) -> None:
-    """One round number among other ids is not proof: it is only left out."""
+    """Raise UserError if the ids were rounded. One round number among others is not proof."""
     rounded = rounded_ids(ids)
     if len(rounded) > 1 or rounded.str.contains(_SCIENTIFIC).any() or len(rounded) == ids.n_unique() == 1:
         raise UserError(
@@ -53,6 +53,6 @@ def _is_float(number: int) -> bool:
 
 
 def _lacks_digits(text: str) -> bool:
-    """R writes 100000 as 1e+05, and loses nothing."""
+    """Whether scientific notation has lost digits. R writes 100000 as 1e+05, and loses none."""
     digits, _, power = text.lower().replace(",", "").replace(".", "").partition("e")
     return len(digits) != int(power) + 1 and not (len(digits) == 1 and "e+0" in text)

@@ -44,7 +44,7 @@ _LISTS = frozenset(("author", "subject", "reference", "set"))
 
 
 def read_spreadsheet(file: io.BufferedReader, readings: ReadingsSettings | None, skipped: Skipped) -> Iterator[Record]:
-    """`readings` is given if this file is also the build's readings."""
+    """Yield the papers or books in a table. `readings` is given if this file is also the build's readings."""
 
     def recognise(header: Sequence[str]) -> int:
         roles = [_column(name)[0] for name in header]
@@ -82,7 +82,7 @@ def _column(header: str) -> tuple[Role | None, str, bool]:
 
 
 def _values(role: Role, cell: str, qualified: bool, inverted: bool) -> list[str]:
-    """`inverted` says that the file writes family names first, so "García Ruiz, Ana María" is one person."""
+    """Split a cell. In an `inverted` file family names come first, so "García Ruiz, Ana María" is one person."""
     if qualified or "||" in cell:
         # DSpace appends an authority key and its confidence.
         return [re.sub(r"::[^:]+::-?\d+$", "", value) for value in cell.split("||")]

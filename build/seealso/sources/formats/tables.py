@@ -5,16 +5,12 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from seealso.errors import UserError
 from seealso.sources.formats.opening import LARGEST_WHOLE, read_whole, text_lines
 from seealso.sources.formats.workbooks import read_workbook
 from seealso.sources.record import Skipped
 from seealso.text.folding import words_of
-
-if TYPE_CHECKING:
-    from polars import DataFrame
 
 Row = tuple[int, list[str]]  # Its line in the file, and its cells.
 Recogniser = Callable[[Sequence[str]], int]  # How many columns of a possible header are known; 0 if it cannot be one.
@@ -31,26 +27,23 @@ class Table:
 
 
 def column_name(header: str) -> str:
-    """`Loan date`, `LOAN_DATE` and `loanDate` are one name."""
+    """Fold a header, so that `Loan date`, `LOAN_DATE` and `loanDate` are one name."""
     return "".join(words_of(header))
 
 
 def read_table(file: io.BufferedReader, recognise: Recogniser, wanted: str, skipped: Skipped) -> Table:
-    """`wanted` says, for the error, which columns a header needs."""
-    readings = _sheets(read_whole(file)) if file.peek(4).startswith(b"PK\x03\x04") else _dialects(file)
+    """Find the best header, in any sheet or dialect. `wanted` says, for the error, which columns it needs."""
+    layouts = _sheets(read_whole(file)) if file.peek(4).startswith(b"PK\x03\x04") else _dialects(file)
     candidates = [
         (recognise(cells), -index, line, cells, rows)
-        for index, (start, rows) in enumerate(readings)
+        for index, (start, rows) in enumerate(layouts)
         for line, cells in start
     ]
-    known, _, line, header, rows = max(candidates, key=lambda found: (found[0], -found[2], found[1]), default=_NOTHING)
-    if not known:
+    if not any(known for known, *_ in candidates):
         seen = max((cells for *_, cells, _ in candidates), key=lambda cells: sum(map(bool, cells)), default=[])
         raise UserError(f"no header row has {wanted}. The widest row begins: {', '.join(seen)[:150]!r}")
-    return Table([name.strip() for name in header], _body(rows(), line, header, skipped))
-
-
-_NOTHING: tuple[int, int, int, list[str], Callable[[], Iterator[Row]]] = (0, 0, 0, [], lambda: iter(()))
+    _, _, line, header, rows = max(candidates, key=lambda found: (found[0], -found[2], found[1]))
+    return Table([name.strip() for name in header], _body(rows, line, header, skipped))
 
 
 def _body(rows: Iterator[Row], header_line: int, header: list[str], skipped: Skipped) -> Iterator[Row]:
@@ -67,15 +60,11 @@ def _body(rows: Iterator[Row], header_line: int, header: list[str], skipped: Ski
             yield line, (cells + [""] * width)[:width]
 
 
-def _dialects(file: io.BufferedReader) -> Iterator[tuple[list[Row], Callable[[], Iterator[Row]]]]:
+def _dialects(file: io.BufferedReader) -> Iterator[tuple[list[Row], Iterator[Row]]]:
     lines = text_lines(file)
     start = list(islice(lines, _PREAMBLE))
     for separator in ",;\t|":
-
-        def rows(separator: str = separator) -> Iterator[Row]:
-            return _csv_rows(chain(start, lines, [_END]), separator)
-
-        yield list(_csv_rows(iter(start), separator)), rows
+        yield list(_csv_rows(iter(start), separator)), _csv_rows(chain(start, lines, [_END]), separator)
 
 
 def _csv_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
@@ -93,10 +82,8 @@ def _csv_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
         raise UserError(f"line {line} cannot be read as CSV: {error}") from None
 
 
-def _sheets(content: bytes) -> Iterator[tuple[list[Row], Callable[[], Iterator[Row]]]]:
+def _sheets(content: bytes) -> Iterator[tuple[list[Row], Iterator[Row]]]:
     for sheet in read_workbook(content):
-
-        def rows(sheet: "DataFrame" = sheet) -> Iterator[Row]:
-            return ((line, cells) for line, *cells in sheet.iter_rows())
-
-        yield list(islice(rows(), _PREAMBLE)), rows
+        rows = ((line, cells) for line, *cells in sheet.iter_rows())
+        start = list(islice(rows, _PREAMBLE))
+        yield start, chain(start, rows)

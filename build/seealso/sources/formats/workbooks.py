@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from seealso.compute.limits import limit_process
 from seealso.errors import UserError
 from seealso.sources.formats.opening import LARGEST_WHOLE, most_unpacked
 
@@ -50,7 +51,7 @@ def read_workbook(content: bytes) -> list["DataFrame"]:
 
 
 def _checked_area(content: bytes) -> int:
-    """The cells of the largest xlsx sheet. These checks hold also where the child's limits are not enforced."""
+    """Count the cells of the largest xlsx sheet, refusing too many even where the child's limits do not hold."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _LARGEST_WORKBOOK:
@@ -64,7 +65,7 @@ def _checked_area(content: bytes) -> int:
 
 
 def _area(archive: zipfile.ZipFile, sheet: str) -> int:
-    """A sheet is loaded as a full grid, so one cell in its far corner would take hundreds of gigabytes."""
+    """The cells that a sheet spans. It is loaded as a full grid, so one in its far corner would take gigabytes."""
     width = height = 0
     with archive.open(sheet) as xml:
         while chunk := xml.read(1 << 20):
@@ -81,7 +82,7 @@ def _parse(content: bytes, area: int) -> Iterator[bytes]:
     import polars as pl
 
     allowed = most_unpacked(len(content))
-    _limit(seconds=10 + (len(content) >> 17), memory=min(_LEAST_MEMORY + allowed + area * _GRID_BYTES, _MOST_MEMORY))
+    limit_process(10 + (len(content) >> 17), min(_LEAST_MEMORY + allowed + area * _GRID_BYTES, _MOST_MEMORY))
     workbook = fastexcel.read_excel(content)
     for name in workbook.sheet_names:
         sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
@@ -92,16 +93,6 @@ def _parse(content: bytes, area: int) -> Iterator[bytes]:
             rows = sheet.with_row_index("line", 1).filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
             rows.fill_null("").write_ipc(packed := io.BytesIO())
             yield packed.getvalue()
-
-
-def _limit(seconds: int, memory: int) -> None:
-    """Only Linux enforces the limit on memory."""
-    if sys.platform == "linux":
-        import resource
-
-        for kind, most in ((resource.RLIMIT_CPU, seconds), (resource.RLIMIT_DATA, memory), (resource.RLIMIT_CORE, 0)):
-            ceiling = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
 
 
 if __name__ == "__main__":

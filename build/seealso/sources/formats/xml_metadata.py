@@ -28,7 +28,7 @@ def _role_of_tag(tag: str) -> Role | None:
 
 
 def _flat(draft: Draft, body: Element) -> None:
-    """oai_dc and its relatives. This is the hot loop of a harvest, so it spares calls to `add`."""
+    """Read oai_dc and its relatives. This is the hot loop of a harvest, so it spares calls to `add`."""
     values = draft.values
     for field in body:
         if role := _role_of_tag(field.tag):

@@ -83,7 +83,7 @@ def _mended(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _reference(found: re.Match[bytes]) -> bytes:
-    """Every reference becomes a legal number or plain text, so no entity is ever expanded."""
+    """Rewrite a reference as a legal number or plain text, so that no entity is ever expanded."""
     name = (found[1] or b"").decode()
     if name.startswith("#"):
         code = int(name[2:-1], 16) if name[1] == "x" else int(name[1:-1])

@@ -13,12 +13,13 @@ import msgspec
 
 from seealso.release.identifiers import alias_of
 from seealso.sources.aliases import aliases_of
-from seealso.sources.formats.landing_pages import LARGEST_PAGE, is_noindex, read_landing_page, says_noindex
+from seealso.sources.formats.landing_pages import LARGEST_PAGE, read_landing_page
 from seealso.sources.hosts import SiteHosts
+from seealso.sources.lookups.fetching import fetch_each, read_item_page
 from seealso.sources.lookups.registries import Registries
-from seealso.sources.record import BadRecordError, Record
+from seealso.sources.record import Record
 from seealso.sources.urls import is_doi
-from seealso.sources.web import OutOfTimeError, RefusedError, Web, WebError
+from seealso.sources.web import RefusedError, Web, WebError
 from seealso.state.key_values import KeyValues
 from seealso.text.titles import is_distinctive, title_key
 
@@ -39,7 +40,7 @@ class PageLookup(msgspec.Struct):
     checked: float = 0  # 0 while it waits.
     record: Record | None = None
     failures: int = 0
-    knows_noindex: bool = False  # Older visits were stored without it, and with less about access.
+    knows_noindex: bool = False  # Older look-ups were stored without it, and with less about access.
 
 
 @dataclass
@@ -70,36 +71,37 @@ class Discovery:
     def update(self, names: Sequence[str], known: Known, budget: int) -> list[Record]:
         """Queue the names, look at up to `budget` pages, and return every item found so far."""
         now = time.time()
-        visits = dict(self._values.items())
-        self._forget(visits, known, now)
-        self._enqueue(visits, names, known)
-        known.works.update(_work(visit.record) for visit in visits.values() if visit.record)
-        waiting = [alias for alias, visit in visits.items() if not visit.checked]
-        stale = [alias for alias, visit in visits.items() if visit.record and _is_stale(visit, now)]
-        stale.sort(key=lambda alias: visits[alias].checked)
+        lookups = dict(self._values.items())
+        self._forget(lookups, known, now)
+        self._enqueue(lookups, names, known)
+        known.works.update(_work(lookup.record) for lookup in lookups.values() if lookup.record)
+        waiting = [alias for alias, lookup in lookups.items() if not lookup.checked]
+        stale = [alias for alias, lookup in lookups.items() if lookup.record and _is_stale(lookup, now)]
+        stale.sort(key=lambda alias: lookups[alias].checked)
         # Each kind is sure of half the budget, so that a flood of names cannot keep a withdrawn item listed.
         waiting = waiting[: max(budget - len(stale), (budget + 1) // 2)]
-        self._visit_all({alias: visits[alias] for alias in [*stale[: budget - len(waiting)], *waiting]}, known)
-        self._forget(visits, known, now)
-        found = {visit.record.id: visit.record for visit in sorted(visits.values(), key=_checked) if visit.record}
+        self._fetch_all({alias: lookups[alias] for alias in [*stale[: budget - len(waiting)], *waiting]}, known)
+        self._forget(lookups, known, now)
+        in_order = sorted(lookups.values(), key=lambda lookup: lookup.checked)
+        found = {lookup.record.id: lookup.record for lookup in in_order if lookup.record}
         return [found[record_id] for record_id in sorted(found)]
 
-    def _forget(self, visits: dict[str, PageLookup], known: Known, now: float) -> None:
-        """A source takes over an item once it has it, so that its deletion there is final."""
+    def _forget(self, lookups: dict[str, PageLookup], known: Known, now: float) -> None:
+        """Drop old refusals, and items that a source now has, so that their deletion there is final."""
         done = [
             alias
-            for alias, visit in visits.items()
+            for alias, lookup in lookups.items()
             if known.has(alias)
-            or (visit.record and not visit.record.deleted and any(map(known.has, aliases_of(visit.record))))
-            or (not visit.record and 0 < visit.checked < now - _REFUSAL_SECONDS)
+            or (lookup.record and not lookup.record.deleted and any(map(known.has, aliases_of(lookup.record))))
+            or (not lookup.record and 0 < lookup.checked < now - _REFUSAL_SECONDS)
         ]
         self._values.remove(done)
         for alias in done:
-            del visits[alias]
+            del lookups[alias]
 
-    def _enqueue(self, visits: dict[str, PageLookup], names: Sequence[str], known: Known) -> None:
-        found = {alias for visit in visits.values() if visit.record for alias in aliases_of(visit.record)}
-        room = min(LONGEST_QUEUE - sum(not visit.checked for visit in visits.values()), MOST_ITEMS - len(visits))
+    def _enqueue(self, lookups: dict[str, PageLookup], names: Sequence[str], known: Known) -> None:
+        found = {alias for lookup in lookups.values() if lookup.record for alias in aliases_of(lookup.record)}
+        room = min(LONGEST_QUEUE - sum(not lookup.checked for lookup in lookups.values()), MOST_ITEMS - len(lookups))
         new: dict[str, PageLookup] = {}
         for name in names:
             if len(new) >= room or len(name) > _LONGEST_NAME or not name.isprintable():
@@ -107,42 +109,37 @@ class Discovery:
             address = self._hosts.address_of(name)
             if address or (self._registries and is_doi(name)):
                 alias = alias_of(address or name)
-                if alias not in visits and alias not in found and not known.has(alias):
+                if alias not in lookups and alias not in found and not known.has(alias):
                     new[alias] = PageLookup(name)
         self._values.put(new.items())
-        visits |= new
+        lookups |= new
 
-    def _visit_all(self, visits: dict[str, PageLookup], known: Known) -> None:
+    def _fetch_all(self, lookups: dict[str, PageLookup], known: Known) -> None:
         if self._registries:
-            self._registries.refresh(alias[4:] for alias in visits if alias.startswith("doi:"))
-        failures = 0
-        for alias, visit in visits.items():
-            try:
-                record, failures = self._resolve(alias, visit, known), 0
-            except OutOfTimeError:
-                return
-            except LookupError:
+            self._registries.refresh(alias[4:] for alias in lookups if alias.startswith("doi:"))
+        jobs = fetch_each(lookups.items(), lambda job: self._resolve(*job, known), LookupError, most_failures=_FAILURES)
+        for (alias, lookup), record in jobs:
+            if isinstance(record, LookupError):
                 continue
-            except WebError as error:
-                log.warning("Could not fetch %s: %s", alias, error)
-                failures, visit.failures, record = failures + 1, visit.failures + 1, visit.record
-            if visit.record and not record:
-                record = Record(id=visit.record.id, url=visit.record.url, links=visit.record.links, deleted=True)
-            if record or not failures or visit.failures >= _TRIES:
-                visit.checked, visit.record, visit.knows_noindex = time.time(), record, True
-            self._values.put([(alias, visit)])
-            if failures == _FAILURES:
-                return
+            failed = isinstance(record, Exception)
+            if isinstance(record, Exception):
+                log.warning("Could not fetch %s: %s", alias, record)
+                lookup.failures, record = lookup.failures + 1, lookup.record
+            if lookup.record and not record:
+                record = Record(id=lookup.record.id, url=lookup.record.url, links=lookup.record.links, deleted=True)
+            if record or not failed or lookup.failures >= _TRIES:
+                lookup.checked, lookup.record, lookup.knows_noindex = time.time(), record, True
+            self._values.put([(alias, lookup)])
 
-    def _resolve(self, alias: str, visit: PageLookup, known: Known) -> Record | None:
-        """Raises LookupError if the registries have yet to answer."""
+    def _resolve(self, alias: str, lookup: PageLookup, known: Known) -> Record | None:
+        """The record that a name stands for, if any. Raises LookupError if the registries have yet to answer."""
         registered = None
         if alias.startswith("doi:"):
             answer = self._registries.get(alias[4:]) if self._registries else None
             if answer is None:
                 raise LookupError
             registered = answer.record
-        address = self._hosts.address_of(registered.url if registered else visit.name)
+        address = self._hosts.address_of(registered.url if registered else lookup.name)
         if not address:
             return None
         try:
@@ -153,17 +150,15 @@ class Discovery:
             return None
         if reply.status != 200:
             raise WebError(f"HTTP {reply.status}")
-        try:
-            record = read_landing_page(reply.content, reply.url, reply.encoding)
-        except BadRecordError:
-            noindex = says_noindex(reply.robots) or is_noindex(reply.content)
+        record, noindex = read_item_page(reply)
+        if record is None:
             return msgspec.structs.replace(registered, url=reply.url, noindex=noindex) if registered else None
-        record.noindex = record.noindex or says_noindex(reply.robots)
+        record.noindex = noindex
         pages = [page for page in (record.url, *record.links) if self._hosts.owns(page)]
         if not pages and not is_doi(record.url):  # The page says that the item lives elsewhere.
             return None
         # One page can answer at endless addresses, so a new address is not enough to make a known work new.
-        if not visit.record and _work(record) in known.works:
+        if not lookup.record and _work(record) in known.works:
             own_address = read_landing_page(reply.content, "", reply.encoding).url
             if is_distinctive(title_key(record.title)) or not own_address or "?" in own_address:
                 return None
@@ -182,9 +177,5 @@ def _work(record: Record) -> tuple[str, int | None]:
     return title_key(record.title), record.year
 
 
-def _is_stale(visit: PageLookup, now: float) -> bool:
-    return now - visit.checked > _RECHECK_SECONDS or not visit.knows_noindex
-
-
-def _checked(visit: PageLookup) -> float:
-    return visit.checked
+def _is_stale(lookup: PageLookup, now: float) -> bool:
+    return now - lookup.checked > _RECHECK_SECONDS or not lookup.knows_noindex

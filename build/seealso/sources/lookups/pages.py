@@ -1,20 +1,21 @@
-"""Visit harvested items' pages in turn, for what a harvest cannot see: `noindex`, and access."""
+"""Check harvested items' pages in turn, for what a harvest cannot see: `noindex`, and access."""
 
 import logging
 import sqlite3
 import time
+from itertools import islice
 
 import msgspec
 
-from seealso.sources.formats.landing_pages import LARGEST_PAGE, is_noindex, read_landing_page, says_noindex
+from seealso.sources.formats.landing_pages import LARGEST_PAGE
 from seealso.sources.hosts import SiteHosts
-from seealso.sources.record import BadRecordError, Record
-from seealso.sources.web import OutOfTimeError, RefusedError, Web, WebError
+from seealso.sources.lookups.fetching import fetch_each, read_item_page
+from seealso.sources.record import Record
+from seealso.sources.web import Web
 from seealso.state.key_values import KeyValues
 
 log = logging.getLogger(__name__)
 
-_FAILURES = 3  # In a row: the site is down.
 _WHOLE_SITE = 5  # If this many pages are `noindex` and no other is seen, the mark is the site's and not an item's.
 
 
@@ -30,24 +31,16 @@ class PageChecks:
         self._web, self._hosts, self._values = web, hosts, KeyValues(connection, "pages", Check)
         self._checks = dict(self._values.items())
 
-    def visit(self, records: list[Record], budget: int, days: int) -> int:
+    def check(self, records: list[Record], budget: int, days: int) -> int:
         """Read the pages not seen for `days`, the longest unseen first. Returns how much of the budget was used."""
         seen = {record.id: self._checks.get(record.id, Check()) for record in records}
         due = [record for record in records if time.time() - seen[record.id].time >= days * 86_400]
-        used = failures = 0
-        for record in sorted(due, key=lambda record: seen[record.id].time):
-            if used == budget or failures == _FAILURES:
-                break
-            if not (address := next(filter(None, map(self._hosts.address_of, (record.url, *record.links))), "")):
-                continue
-            check = seen[record.id]  # A page that cannot be read lifts nothing.
-            try:
-                check, failures = self._read(address) or check, 0
-            except OutOfTimeError:
-                break
-            except WebError as error:
-                log.warning("Could not check the page of %s: %s", record.id, error)
-                failures += not isinstance(error, RefusedError)
+        due.sort(key=lambda record: seen[record.id].time)
+        used = 0
+        for record, result in fetch_each(islice(filter(self._address, due), budget), self._read):
+            if isinstance(result, Exception):
+                log.warning("Could not check the page of %s: %s", record.id, result)
+            check = result if isinstance(result, Check) else seen[record.id]  # An unreadable page lifts nothing.
             check.time, self._checks[record.id], used = time.time(), check, used + 1
             self._values.put([(record.id, check)])
         return used
@@ -63,12 +56,12 @@ class PageChecks:
             if not record.access:
                 record.access, record.embargo = check.access, max(record.embargo, check.embargo)
 
-    def _read(self, address: str) -> Check | None:
-        reply = self._web.get(address, allowed=self._hosts.may_fetch, limit=LARGEST_PAGE)
+    def _address(self, record: Record) -> str:
+        return next(filter(None, map(self._hosts.address_of, (record.url, *record.links))), "")
+
+    def _read(self, record: Record) -> Check | None:
+        reply = self._web.get(self._address(record), allowed=self._hosts.may_fetch, limit=LARGEST_PAGE)
         if reply.status != 200:
             return None
-        try:
-            page = read_landing_page(reply.content, reply.url, reply.encoding)
-        except BadRecordError:
-            return Check(noindex=says_noindex(reply.robots) or is_noindex(reply.content))
-        return Check(noindex=says_noindex(reply.robots) or page.noindex, access=page.access, embargo=page.embargo)
+        page, noindex = read_item_page(reply)
+        return Check(noindex=noindex, access=page.access, embargo=page.embargo) if page else Check(noindex=noindex)

@@ -36,7 +36,7 @@ class Registries:
         self._failed = False
 
     def get(self, doi: str) -> Answer | None:
-        """None if the registries have not been asked yet."""
+        """The cached answer, or None if the registries have not been asked yet."""
         return self._cache.get(doi)
 
     def refresh(self, dois: Iterable[str]) -> None:
@@ -81,7 +81,7 @@ class Registries:
 
 
 def fill_from(record: Record, registered: Record) -> None:
-    """The repository's own text always stands."""
+    """Fill a record's gaps from its registry's record. The repository's own text always stands."""
     unmarked = retracted_title(registered.title)
     own_titles = [record.title, *(record.titles or {}).values()]
     titles = [unmarked or registered.title, *(registered.titles or {}).values()]

@@ -28,7 +28,7 @@ def offers_driver_set(web: Web, endpoint: Endpoint) -> bool:
 
 
 def with_access(record: Record, listed: Record | None, kind: AccessList) -> Record:
-    """`listed` is what the access list says of the record. One that it leaves out is held back."""
+    """Add what the access list says of the record. One that it leaves out is held back."""
     if listed is None:
         return replace(record, access=record.access + (_OUTSIDE if kind == "driver" else _UNCONFIRMED))
     rights = tuple(dict.fromkeys(record.rights + listed.rights))
@@ -38,7 +38,7 @@ def with_access(record: Record, listed: Record | None, kind: AccessList) -> Reco
 
 
 def free_metadata_only(records: list[Record]) -> list[Record]:
-    """The driver set also leaves out items with no file, which withhold nothing.
+    """Lift the restriction on items that are outside the driver set only because they have no file.
 
     They can be told apart only on a server that is seen to name the files that it withholds.
     """

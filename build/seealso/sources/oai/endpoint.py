@@ -27,7 +27,7 @@ class Endpoint(msgspec.Struct):
 
 
 def ask(web: Web, url: str, query: Mapping[str, str], skipped: Skipped) -> tuple[Response, Page]:
-    """An OAI-PMH error is a reply like any other, whatever its HTTP status. A broken page is asked for again."""
+    """Send one request, again if the page is broken. An OAI-PMH error is a reply, whatever its HTTP status."""
     for attempt in range(1, _ATTEMPTS + 1):
         reply = web.get(url, query, final=lambda content: b"error code=" in content and b"OAI-PMH" in content)
         response = Response(address=url)
@@ -62,4 +62,4 @@ def find_endpoint(web: Web, source: Source, skipped: Skipped) -> Endpoint:
     else:
         offered = ask(web, url, {"verb": "ListMetadataFormats"}, skipped)[0].facts.get("metadataPrefix", [])
         prefixes = [prefix for prefix in PREFIXES if prefix in offered or prefix == "oai_dc"]
-    return Endpoint(url, "T" in identity.facts.get("granularity", [""])[0], prefixes)
+    return Endpoint(url, "T" in identity.fact("granularity"), prefixes)

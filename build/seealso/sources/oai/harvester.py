@@ -3,6 +3,8 @@
 import logging
 import time
 
+from msgspec.structs import replace
+
 from seealso.errors import UserError
 from seealso.settings.sources import CatalogueSettings, Source
 from seealso.sources.formats.oai_response import Response
@@ -31,7 +33,7 @@ class Harvester:
         self._received, self._reported = 0, time.monotonic()
 
     def run(self) -> None:
-        """Whatever stops this, the pages read so far are kept, and the next run goes on from there."""
+        """Harvest, and sweep if that is due. Whatever stops this, the next run goes on from the last page read."""
         progress = self._progress
         progress.endpoint = progress.endpoint or find_endpoint(self._web, self._source, self._skipped)
         endpoint = progress.endpoint
@@ -118,9 +120,7 @@ class Harvester:
             first = {"metadataPrefix": "oai_dc" if progress.reading_access else endpoint.prefixes[0], **window.query()}
             query = {"verb": progress.verb, **({"resumptionToken": window.token} if window.token else first)}
             response, page = ask(self._web, endpoint.url, query, self._skipped)
-            progress.began = (
-                progress.began or seconds_of(response.facts.get("responseDate", [""])[0]) or int(time.time())
-            )
+            progress.began = progress.began or seconds_of(response.fact("responseDate")) or int(time.time())
             if response.error == "noRecordsMatch":
                 return []
             if response.error and not window.token:
@@ -162,7 +162,7 @@ class Harvester:
         if parts := window.parts(endpoint.seconds):
             return parts
         if window.restarts < _RESTARTS:
-            return [window.restarted()]
+            return [replace(window, token="", count=0, last_page=0, restarts=window.restarts + 1)]
         raise UserError(f"the harvest is incomplete: {cause}")
 
     def _sweep(self) -> None:

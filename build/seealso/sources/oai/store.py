@@ -32,7 +32,7 @@ class Progress(msgspec.Struct):
 
 
 class HarvestStore:
-    """A row's `round` is the last in which it was listed. `access` holds this round's access list."""
+    """The records, each with the last `round` that listed it, and this round's access list."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection
@@ -48,7 +48,7 @@ class HarvestStore:
 
     def put(self, records: Sequence[Record]) -> None:
         if self.progress.access_list:
-            records = [with_access(r, self._access_of(r.id), self.progress.access_list) for r in records]
+            records = [with_access(r, self._stored("access", r.id), self.progress.access_list) for r in records]
         rows = [(r.id, self.progress.round, msgspec.msgpack.encode(r)) for r in records if not r.deleted]
         self._sql.executemany("REPLACE INTO records VALUES (?, ?, 0, ?)", rows)
         self.delete([record.id for record in records if record.deleted])
@@ -63,15 +63,14 @@ class HarvestStore:
     def has_access(self) -> bool:
         return bool(self._sql.execute("SELECT 1 FROM access LIMIT 1").fetchone())
 
-    def _access_of(self, record_id: str) -> Record | None:
-        row = self._sql.execute("SELECT record FROM access WHERE id = ?", (record_id,)).fetchone()
-        return _DECODER.decode(row[0]) if row else None
+    def _stored(self, table: str, record_id: str) -> Record | None:
+        row = self._sql.execute(f"SELECT record FROM {table} WHERE id = ?", (record_id,)).fetchone()
+        return _DECODER.decode(row[0]) if row and row[0] else None
 
     def delete(self, ids: Sequence[str]) -> None:
-        """Only a record's addresses are kept, so that a visit to one cannot bring it back."""
+        """Replace records by tombstones. These keep the addresses, so that discovery cannot bring one back."""
         for record_id in ids:
-            row = self._sql.execute("SELECT record FROM records WHERE id = ?", (record_id,)).fetchone()
-            old = _DECODER.decode(row[0]) if row and row[0] else Record(id=record_id)
+            old = self._stored("records", record_id) or Record(id=record_id)
             tombstone = msgspec.msgpack.encode(Record(id=record_id, url=old.url, links=old.links, deleted=True))
             self._sql.execute("REPLACE INTO records VALUES (?, ?, 1, ?)", (record_id, self.progress.round, tombstone))
 

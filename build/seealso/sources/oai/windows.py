@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import msgspec
-from msgspec.structs import replace
 
 DAY = 86_400
 _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):(\d\d):(\d\d))?")
@@ -25,7 +24,7 @@ class Window(msgspec.Struct):
     restarts: int = 0
 
     def query(self) -> dict[str, str]:
-        """Whole days wherever they will do, since every server accepts them."""
+        """The request's arguments, in whole days wherever those will do, since every server accepts them."""
         days = not any(bound % DAY for bound in (self.start, self.end) if bound)
         form = "%Y-%m-%d" if days else "%Y-%m-%dT%H:%M:%SZ"
         bounds = {"from": self.start, "until": None if self.end is None else self.end - 1}
@@ -42,9 +41,6 @@ class Window(msgspec.Struct):
         cuts = [(low + high + 1) // 2 * unit] if low < high else [low * unit, (low + 1) * unit]
         bounds = [self.start, *(cut for cut in cuts if cut not in (self.start, self.end)), self.end]
         return [Window(self.set, *pair) for pair in pairwise(bounds)] if len(bounds) > 2 else []
-
-    def restarted(self) -> "Window":
-        return replace(self, token="", count=0, last_page=0, restarts=self.restarts + 1)
 
 
 def seconds_of(datestamp: str) -> int | None:
