@@ -221,7 +221,7 @@ def test_a_harvest_that_outlasts_its_budget_goes_on_in_the_next_build(repository
     repository.fault = None
     repository.requests.clear()
     second = harvest()
-    assert (ids(second), second.unfinished) == (repository.live_ids(), [])
+    assert (ids(second), second.health.unfinished) == (repository.live_ids(), [])
     assert [offset(query) for _, query in repository.requests] == [30, 40]
 
 
