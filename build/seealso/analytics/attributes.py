@@ -43,7 +43,7 @@ def by_attribute(readings: pl.DataFrame, values: pl.Series) -> tuple[str, pl.Dat
 
 
 def _grouping(name: str, readers: pl.DataFrame) -> tuple[str, pl.Expr]:
-    """Exact ages and dates of birth are too fine to show, so they become bands of ten years."""
+    """Group readers by an attribute. Ages and dates of birth are too fine to show, so they become bands of ten."""
     group = pl.col("group")
     born = group.str.extract(r"\b(1[6-9]\d\d|20\d\d)(?:\d{4})?\b").cast(pl.Int64)
     age = group.str.extract(r"^([0-9]{1,3})(?:[.,]0)?$").cast(pl.Int64)

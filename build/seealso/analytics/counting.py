@@ -27,12 +27,12 @@ _LISTED = pl.col("shown").list.len() > 0
 _PAGE_VIEW = pl.coalesce("view", "id").alias("view")
 _PERSONAL = pl.when("personal").then(pl.lit("personal")).otherwise(pl.lit("same for all"))
 _IN_EXPERIMENT = pl.col("experiment") != ""
-_INTERLEAVED = pl.col("experiment").cast(pl.String).str.contains("/interleave/", literal=True)
+_INTERLEAVED = pl.col("teams") != ""
 _NO_LABEL = pl.lit("")
 
 
 def count_events(events: pl.DataFrame, types: pl.DataFrame) -> pl.DataFrame:
-    """`types` has each paper's `key` and `type`."""
+    """Count the events into rows of COUNTS. `types` has each paper's `key` and `type`."""
     types = types.select("key", pl.col("type").replace("", None)).cast(pl.Categorical)
     parts = [COUNTS.to_frame()]
     for batch in events.iter_slices(_BATCH):
@@ -69,7 +69,7 @@ def _count_batch(events: pl.LazyFrame, types: pl.LazyFrame) -> Iterator[pl.LazyF
 
 
 def _count_clicks(actions: pl.LazyFrame, types: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
-    """Clicks are never sampled. A card counts once in a page view, however often it is clicked."""
+    """Count clicks, which are never sampled. A card counts once in a page view, however often it is clicked."""
     clicks = (
         actions.filter(pl.col("kind") == "click")
         .unique(["site", "view", "target"], keep="first", maintain_order=True)
@@ -93,7 +93,7 @@ def _count_clicks(actions: pl.LazyFrame, types: pl.LazyFrame) -> Iterator[pl.Laz
         clicks.filter(_IN_EXPERIMENT)
         .with_columns(first=team == "0", second=team == "1", neither=team == "-")
         .group_by("site", "view")
-        .agg(pl.col("time", "experiment", "ranker").first(), pl.col("first", "second", "neither").sum())
+        .agg(pl.col("time", "experiment", "ranker", "teams").first(), pl.col("first", "second", "neither").sum())
     )
     arm = _arm_label(pl.col("ranker").cast(pl.String))
     yield _tally(outcomes.filter(~_INTERLEAVED), "experiment", arm, clicked=pl.len(), wins=pl.len())
@@ -108,7 +108,7 @@ def _count_clicks(actions: pl.LazyFrame, types: pl.LazyFrame) -> Iterator[pl.Laz
 
 
 def _count_answers(actions: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
-    """A reader may change an answer, so the last one counts."""
+    """Count the last answer to each question, since a reader may change it."""
     answers = actions.unique(["site", "view", "kind", "target"], keep="last", maintain_order=True)
     yield _tally(answers.filter(pl.col("kind") == "rating").drop_nulls("stars"), "stars", "stars", ratings=pl.len())
     yield _tally(
@@ -127,7 +127,7 @@ def _kinds_of_list() -> dict[str, pl.Expr]:
 
 
 def _arm_label(arm: pl.Expr) -> pl.Expr:
-    """An arm is a ranker's name or, when interleaved, its index. Interleaved views belong to no one arm."""
+    """Label a count with its experiment and arm: a ranker's name or, when interleaved, its index or none."""
     return pl.concat_str(pl.col("experiment").cast(pl.String), arm, separator="#")
 
 

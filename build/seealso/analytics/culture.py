@@ -30,7 +30,7 @@ def readings_of(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_visits(readings: pl.DataFrame) -> pl.DataFrame:
-    """A visit is a day with a reading."""
+    """Readers by their number of visits, where a visit is a day with a reading."""
     readers = readings.drop_nulls("time").group_by("reader").agg(pl.first("site"), days=_DAY.n_unique())
     band = pl.coalesce(
         pl.when(pl.col("days") >= start).then(pl.lit(name)) for start, name in reversed(VISIT_BANDS.items())

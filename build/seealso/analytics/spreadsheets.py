@@ -8,7 +8,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe first. Pass numbers as numbers."""
+    """Write rows as CSV, with an apostrophe before text that would run as a formula. Pass numbers as numbers."""
     # A row ends in CRLF, as RFC 4180 has it, so that `csv` also quotes a lone CR or LF inside a cell.
     writer = csv.writer(file)
     writer.writerow(map(_as_text, header))

@@ -1,13 +1,15 @@
 """Daily totals: the counts that outlive the events."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+import msgspec
 import polars as pl
 
 from seealso.analytics.counting import COUNTS, count_events
+from seealso.settings.experiment import ExperimentSettings
 from seealso.state.replacing import replacing
 
 _FILE = "analytics/totals-1.parquet"
@@ -72,6 +74,16 @@ class Totals:
         """A column for each measure, summed over all that is not in `by`."""
         sums = (pl.col("count").filter(pl.col("measure") == name).sum().alias(name) for name in measures)
         return self.counts.filter(pl.col("measure").is_in(measures), topic=topic).group_by(by).agg(sums).sort(by)
+
+    def experiments(self) -> Iterator[tuple[str, ExperimentSettings, pl.DataFrame]]:
+        """Each site's experiments, with their counts by `day` and `arm`."""
+        counts = self.table("experiment", ["day", "site", "label"], "views", "lists", "variance", "clicked", "wins")
+        parts = pl.col("label").str.split("#")
+        counts = counts.with_columns(id=parts.list.first(), arm=parts.list.last())
+        for (site, stored), rows in counts.group_by("site", "id", maintain_order=True):
+            name, method, rankers = stored.split("/")  # A past experiment is known by its id alone.
+            design = {"name": name, "method": method, "rankers": rankers.split("+")}
+            yield site, msgspec.convert(design, ExperimentSettings), rows
 
     def total(self, measure: str) -> int:
         return int(self.counts.filter(topic="all", measure=measure)["count"].sum())

@@ -6,7 +6,7 @@ from seealso.analytics.totals import Totals
 
 
 def share(part: str, whole: str | pl.Expr) -> pl.Expr:
-    """Null where the whole is zero."""
+    """The part divided by the whole, or null where the whole is zero."""
     whole = pl.col(whole) if isinstance(whole, str) else whole
     return pl.when(whole > 0).then(pl.col(part) / whole)
 
@@ -16,7 +16,7 @@ _MEASURES = ("views", "lists", "clicks", "crawlers")
 
 
 def by_day(totals: Totals) -> pl.DataFrame:
-    """Every day from the first to the last, quiet ones too. A day has few clicks, so its last seven are pooled too."""
+    """Traffic on every day from the first to the last. A day has few clicks, so its last seven are pooled too."""
     days = totals.table("all", ["day"], *_MEASURES)
     if days.height:
         days = days.upsample("day", every="1d").fill_null(0)
@@ -30,13 +30,13 @@ def by_site(totals: Totals) -> pl.DataFrame:
 
 
 def by_kind_of_list(totals: Totals, topic: str) -> pl.DataFrame:
-    """By "ranker", "scope" or "personal"."""
+    """Lists and clicks by "ranker", "scope" or "personal"."""
     kinds = totals.table(topic, ["label"], "lists", "clicks").rename({"label": topic})
     return kinds.with_columns(_CLICK_THROUGH).sort("lists", descending=True, maintain_order=True)
 
 
 def by_position(totals: Totals) -> pl.DataFrame:
-    """A position's `lists` are those long enough to have it."""
+    """Clicks by position, with the `lists` that were long enough to have it."""
     lengths = {int(length): lists for length, lists in totals.table("length", ["label"], "lists").rows()}
     clicks = {int(place): clicks for place, clicks in totals.table("position", ["label"], "clicks").rows()}
     rows = [
@@ -48,7 +48,7 @@ def by_position(totals: Totals) -> pl.DataFrame:
 
 
 def by_hour(totals: Totals, zone: str) -> pl.DataFrame:
-    """In the zone's time. Where that is not a whole hour from UTC, an hour goes to the one in which it starts."""
+    """Views by the zone's hour. Where that is offset from UTC's, an hour goes to the one in which it starts."""
     start = pl.col("day").cast(pl.Datetime) + pl.duration(hours=pl.col("label").cast(pl.Int64))
     hour = start.dt.replace_time_zone("UTC").dt.convert_time_zone(zone).dt.hour().cast(pl.Int64)
     views = totals.table("hour", ["day", "label"], "views").group_by(hour=hour).agg(pl.sum("views"))

@@ -1,7 +1,7 @@
 """`[sites.experiment]`: a comparison of rankers on a site's own readers."""
 
 import re
-from typing import Literal, Self
+from typing import Literal
 
 from seealso.settings.ranking import parse_ranker
 from seealso.settings.section import Section
@@ -29,11 +29,6 @@ class ExperimentSettings(Section, frozen=True, kw_only=True):
             raise ValueError(f"an A/B test compares 2 to {MOST_RANKERS} rankers, not {len(self.rankers)}")
 
     @property
-    def label(self) -> str:
-        """What events call it. Any change of design thus starts a new count, and old counts explain themselves."""
+    def id(self) -> str:
+        """The design's id in manifests, events and daily totals. Any change of design thus starts a new count."""
         return f"{self.name}/{self.method}/{'+'.join(self.rankers)}"
-
-    @classmethod
-    def from_label(cls, label: str) -> Self:
-        name, method, rankers = label.split("/")
-        return cls(name=name, method="ab" if method == "ab" else "interleave", rankers=tuple(rankers.split("+")))

@@ -21,7 +21,7 @@ class ListSet(TypedDict):
 
 
 class Experiment(TypedDict):
-    name: str
+    name: str  # The design's id, which the widget and the functions only repeat and compare.
     method: Literal["ab", "interleave"]
     rankers: list[str]
 

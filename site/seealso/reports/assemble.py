@@ -110,9 +110,9 @@ class Reporter:
 
     def _loans_section(self, site: str | None) -> Section:
         """A loan belongs to the first site that holds its paper, so that no loan is in two sites' reports."""
-        holders = self.facts.select(paper="key", site=pl.col("sites").list.first(), field="field")
+        first_sites = self.facts.select(paper="key", site=pl.col("sites").list.first(), field="field")
         # An export's own columns may have any name, such as "site" or "field".
-        readings = self._loans.select(_READING).with_row_index().join(holders, on="paper", maintain_order="left")
+        readings = self._loans.select(_READING).with_row_index().join(first_sites, on="paper", maintain_order="left")
         readings = readings.filter(site=site) if site else readings
         attributes = [values.gather(readings["index"]) for values in self._loans.drop(_READING)]
         return culture_section("loans", readings, self.facts, attributes)

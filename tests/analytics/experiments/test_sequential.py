@@ -10,7 +10,7 @@ from seealso.analytics.experiments.sequential import (
     PRIOR,
     is_decided,
     likely_gap,
-    log_evidence,
+    log_bayes_factor,
     ratio_interval,
     tosses_needed,
 )
@@ -20,7 +20,7 @@ from seealso.analytics.experiments.sequential import (
 def test_evidence_is_the_ratio_of_two_distributions(wins, losses):
     tosses = wins + losses
     expected = betabinom.pmf(wins, tosses, PRIOR, PRIOR) / binom.pmf(wins, tosses, 0.5)
-    assert exp(log_evidence(wins, losses)) == approx(expected)
+    assert exp(log_bayes_factor(wins, losses)) == approx(expected)
 
 
 def test_the_exact_chance_of_a_false_verdict_is_under_5_percent_with_a_look_at_every_toss():

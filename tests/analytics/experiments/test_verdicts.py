@@ -112,7 +112,7 @@ def test_changing_the_rankers_starts_a_new_experiment(tmp_path):
     designs = [
         ExperimentSettings(name="spring", method="ab", rankers=("blend", other)) for other in ("terms", "authors")
     ]
-    log = [view(f"2026-03-0{2 + number} 09:00", experiment=design.label) for number, design in enumerate(designs)]
+    log = [view(f"2026-03-0{2 + number} 09:00", experiment=design.id) for number, design in enumerate(designs)]
     assert [result.design for result in results(tmp_path, log)] == designs[::-1]
 
 

@@ -31,14 +31,8 @@ class Result:
 
 
 def experiment_results(totals: Totals) -> list[Result]:
-    """The latest first."""
-    counts = totals.table("experiment", ["day", "site", "label"], "views", "lists", "variance", "clicked", "wins")
-    parts = pl.col("label").str.split("#")
-    counts = counts.with_columns(label=parts.list.first(), arm=parts.list.last())
-    results = [
-        _result(site, ExperimentSettings.from_label(label), rows)
-        for (site, label), rows in counts.group_by("site", "label", maintain_order=True)
-    ]
+    """A result for each site and experiment, the latest first."""
+    results = [_result(*experiment) for experiment in totals.experiments()]
     return sorted(results, key=lambda result: (result.end, result.start), reverse=True)
 
 

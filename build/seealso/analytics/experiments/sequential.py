@@ -18,21 +18,21 @@ _FOUR_IN_FIVE = 0.8416  # The normal quantile for a power of 80%.
 _EDGE = 1e-12
 
 
-def log_evidence(wins: float, losses: float, share: float = 0.5) -> float:
-    """Against the true share of wins being `share`. If it is, this ever passes -log(alpha) with probability alpha."""
+def log_bayes_factor(wins: float, losses: float, share: float = 0.5) -> float:
+    """The log Bayes factor against `share` of wins. If that is true, it ever passes -log(alpha) with chance alpha."""
     mixture = _log_beta(PRIOR + wins, PRIOR + losses) - _log_beta(PRIOR, PRIOR)
     return mixture - wins * log(share) - losses * log(1 - share)
 
 
 def is_decided(wins: float, losses: float, alpha: float = ALPHA) -> bool:
-    return log_evidence(wins, losses) >= -log(alpha)
+    return log_bayes_factor(wins, losses) >= -log(alpha)
 
 
 def ratio_interval(wins: int, losses: int, alpha: float = ALPHA) -> tuple[float, float]:
-    """The ratios of wins to losses that the evidence has not ruled out. It holds at all looks at once."""
+    """The ratios of wins to losses that the test has not ruled out. It holds at all looks at once."""
 
     def excess(share: float) -> float:
-        return log_evidence(wins, losses, share) + log(alpha)
+        return log_bayes_factor(wins, losses, share) + log(alpha)
 
     seen = min(max(wins / max(wins + losses, 1), _EDGE), 1 - _EDGE)
     low = brentq(excess, _EDGE, seen) if wins else 0.0
@@ -49,7 +49,7 @@ def likely_gap(wins: int, losses: int) -> float:
 
 
 def tosses_needed(wins: int, losses: int, gap: float, alpha: float = ALPHA) -> int:
-    """How many more give a verdict four times in five, if the side that leads truly wins `1 + gap` times as often."""
+    """How many more tosses give a verdict four times in five, if the leader truly wins `1 + gap` times as often."""
     share = (1 + gap) / (2 + gap)
 
     def enough(more: int) -> bool:

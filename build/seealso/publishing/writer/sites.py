@@ -19,7 +19,7 @@ _MOST_GUESSED_ORIGINS = 5
 def describe_site(site: SiteSettings, papers: Sequence[Paper], held: Mask, lookup: str) -> Site:
     experiment: Experiment | None = None
     if chosen := site.experiment:
-        experiment = {"name": chosen.label, "method": chosen.method, "rankers": list(chosen.rankers)}
+        experiment = {"name": chosen.id, "method": chosen.method, "rankers": list(chosen.rankers)}
     return {
         "title": site.title or site.name,
         "origins": SiteHosts(site).homes or _origins_of_links(papers, site.name),

@@ -20,7 +20,7 @@ def experiments_section(totals: Totals, sites: Mapping[str, Site]) -> Section:
     for result in experiment_results(totals):
         site = sites[result.site]
         title = f"“{result.design.name}”" + (f" at {site['title']}" if len(sites) > 1 else "")
-        running = site["experiment"] is not None and site["experiment"]["name"] == result.design.label
+        running = site["experiment"] is not None and site["experiment"]["name"] == result.design.id
         finding, advice = verdict_words(result, running)
         if running:
             findings.append(f"In {title}, {finding}.")
@@ -73,7 +73,7 @@ def _rankers(result: Result, title: str, verdict: str) -> Figure:
         rows=[
             {
                 "site": result.site,
-                "experiment": result.design.label,
+                "experiment": result.design.id,
                 "ranker": arm.ranker,
                 "lists": arm.lists,
                 "clicked": arm.clicked,
@@ -111,7 +111,7 @@ def _pairs(result: Result) -> Figure:
             Column("gap", "Gap, and its range", "text"),
         ],
         rows=[
-            {"site": result.site, "experiment": result.design.label} | _pair_row(pair)
+            {"site": result.site, "experiment": result.design.id} | _pair_row(pair)
             for pair in result.verdict.comparisons
         ],
         note=f"{winning} The range holds the true gap with 95% confidence, at every look at once.",
