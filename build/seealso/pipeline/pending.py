@@ -8,6 +8,7 @@ from seealso.blend.rankers import Rankers
 from seealso.compute.blocks import workers
 from seealso.compute.memory import give_back_memory
 from seealso.pipeline.request import BuildRequest
+from seealso.publishing.writer.crawlers import write_crawlers
 from seealso.publishing.writer.release import ReleaseWriter
 from seealso.release.manifest import FORMAT, Manifest
 from seealso.signals.corpus import Corpus
@@ -22,6 +23,8 @@ class PendingRelease:
         with workers(self._scheduler):
             self._rankers = Rankers(corpus, settings.ranking, {n for site in settings.sites for n in site.rankers})
             self._writer = ReleaseWriter(request.out, release, corpus, settings)
+        if request.api:
+            write_crawlers(request.out / "private", release)
         self.manifest: Manifest = {
             "format": FORMAT,
             "release": release,

@@ -8,7 +8,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from seealso.api.fields import Fields, RefusalError
 from seealso.api.origins import is_origin_of
 from seealso.api.service import Service
-from seealso.events.crawlers import is_automated, is_crawler
+from seealso.events.crawlers import is_automated, is_crawler, is_listed
 from seealso.identity.credentials import CLEARED_COOKIE, COOKIE, Reader
 from seealso.release.manifest import Site
 from seealso.release.reader import Release
@@ -59,7 +59,9 @@ class Call:
     @cached_property
     def from_crawler(self) -> bool:
         agent = self.headers.get("user-agent", "")
-        return is_crawler(agent) or (is_automated(agent) and not self.service.settings.admit_automation)
+        if self.service.settings.admit_automation:  # COUNTER lists scripts too.
+            return is_crawler(agent)
+        return is_crawler(agent) or is_automated(agent) or is_listed(agent, self.service.live.crawlers(self.now))
 
     @property
     def may_personalise(self) -> bool:

@@ -2,13 +2,14 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from botocore.exceptions import BotoCoreError, ClientError
 
 from seealso.events.store import BusyError
 from seealso.release.cards import StoredCard
-from seealso.release.manifest import MANIFEST, Manifest, parse_manifest
+from seealso.release.manifest import MANIFEST, Manifest, crawlers_path, parse_manifest
 from seealso.release.neighbourhood import Neighbourhood
 from seealso.release.reader import Release
 from seealso.release.stores import Store
@@ -64,9 +65,19 @@ class LiveRelease:
         self._private = private
         self._release: Release | None = None
         self._read_at = 0
+        self._crawlers = ""
+        self._crawlers_asked = 0
 
     def expire(self) -> None:
         self._read_at = 0
+
+    def crawlers(self, now: int) -> str:
+        """The release's crawler patterns, read once. While there are none to read, it asks again each minute."""
+        if not self._crawlers and now - self._crawlers_asked >= MANIFEST_FRESH:
+            self._crawlers_asked = now
+            with suppress(*OUTAGES):
+                self._crawlers = self._private.read(crawlers_path(self.at(now).manifest["release"])).decode()
+        return self._crawlers
 
     def at(self, now: int) -> Release:
         if self._release and now - self._read_at < MANIFEST_FRESH:

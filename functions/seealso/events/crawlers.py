@@ -13,6 +13,8 @@ _CRAWLER = re.compile(
     r"|googleother|google-|-google|facebookexternalhit|lighthouse|pingdom|gtmetrix|siteimprove|lockss|-user/"
 )
 _AUTOMATION = re.compile(r"headless|phantomjs|selenium|puppeteer|playwright|jsdom|htmlunit|prerender|powershell")
+_PHONE = re.compile(r"android|iphone|ipad|mobile")
+_LONGEST = 500  # Characters that are searched for the hundreds of listed names.
 
 
 def is_crawler(user_agent: str) -> bool:
@@ -20,6 +22,15 @@ def is_crawler(user_agent: str) -> bool:
 
 
 def is_automated(user_agent: str) -> bool:
-    """A script or a driven browser. Every browser that can run the widget calls itself Mozilla."""
+    """Whether it is a script or a driven browser. Every browser that can run the widget calls itself Mozilla."""
     name = user_agent.lower()
     return not name.startswith("mozilla/") or bool(_AUTOMATION.search(name))
+
+
+def is_listed(user_agent: str, patterns: str) -> bool:
+    """Whether one of COUNTER's patterns, given one a line, matches from the start of a word."""
+    name = user_agent[:_LONGEST].lower()
+    # A phone gives its model, which may be any word. A crawler that poses as one says "compatible".
+    if not patterns or (_PHONE.search(name) and "compatible" not in name):
+        return False
+    return bool(re.search("(?<![a-z])(?:" + patterns.replace("\n", "|") + ")", name, re.IGNORECASE))

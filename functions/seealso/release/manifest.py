@@ -81,5 +81,10 @@ def facts_path(release: str) -> str:
     return f"{release_folder(release)}/facts.parquet"
 
 
+def crawlers_path(release: str) -> str:
+    """The private file that has COUNTER's robots, one regular expression a line. A release may lack it."""
+    return f"{release_folder(release)}/crawlers.txt"
+
+
 def shard_path(release: str, site: str, scope: str, ranker: str, shard: int) -> str:
     return f"{release_folder(release)}/{site}/{scope}/{ranker}/{shard}.bin"
