@@ -14,7 +14,7 @@ def star_ratings(totals: Totals) -> pl.DataFrame:
 
 
 def relevance(totals: Totals) -> pl.DataFrame:
-    """One row. A measure with nothing to divide by is null.
+    """One row of measures of readers' relevance answers. One with nothing to divide by is null.
 
     A card called relevant is a true positive, one called irrelevant a false positive, and an answer that something
     was missing a false negative. Nobody is asked about papers that were rightly left out, so accuracy counts no

@@ -36,10 +36,10 @@ def scoped(alias: str, site: str) -> str:
 
 
 def key_of(text: str) -> str:
-    """Sixteen hex digits: the form of a paper's key, and of every key in a packed table."""
+    """Hash text to 16 hex digits: the form of a paper's key, and of every key in a packed table."""
     return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def shard_of(alias: str, shards: int) -> int:
-    """CRC-32, because the widget can compute it in one line, also on pages without Web Crypto."""
+    """An alias's shard, by CRC-32, which the widget can compute in one line and without Web Crypto."""
     return zlib.crc32(alias.encode()) % shards

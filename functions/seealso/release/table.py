@@ -17,7 +17,7 @@ _ENTRIES_PER_BUCKET = 16
 
 
 def _bucket_of(key: str, buckets: int) -> int:
-    """Grows with the key, so a table is written in one pass over sorted keys."""
+    """A key's bucket. It grows with the key, so a table is written in one pass over sorted keys."""
     return int(key, 16) * buckets >> 64
 
 

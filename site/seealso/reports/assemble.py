@@ -109,7 +109,7 @@ class Reporter:
         return name
 
     def _loans_section(self, site: str | None) -> Section:
-        """A loan belongs to the first site that holds its paper, so that no loan is in two sites' reports."""
+        """The section on loans. Each belongs to the first site that holds its paper, so none is in two reports."""
         first_sites = self.facts.select(paper="key", site=pl.col("sites").list.first(), field="field")
         # An export's own columns may have any name, such as "site" or "field".
         readings = self._loans.select(_READING).with_row_index().join(first_sites, on="paper", maintain_order="left")

@@ -68,7 +68,7 @@ def nice_levels(highest: float, whole: bool) -> list[float]:
 
 
 def _x_axis(values: list[str]) -> tuple[list[str], list[int]]:
-    """Names and places. Months that are hidden or had no readers keep their room."""
+    """The x axis's labels and their places. Months that are hidden or had no readers keep their room."""
     if not values or "-" not in values[0]:
         return values, list(range(len(values)))
     days = [date.fromisoformat(f"{value}-01"[:10]) for value in values]

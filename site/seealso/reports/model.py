@@ -64,7 +64,7 @@ def present(figures: Iterable[Figure]) -> list[Figure]:
 
 
 def rows_of(frame: pl.DataFrame) -> list[dict[str, Any]]:
-    """Dates become ISO text, so that a figure is the same after a trip through JSON."""
+    """A frame's rows, with dates as ISO text, so that a figure is the same after a trip through JSON."""
     return frame.cast({pl.Date: pl.String}).to_dicts()
 
 

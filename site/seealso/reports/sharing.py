@@ -29,7 +29,7 @@ class Link:
 
 
 def create_link(private: WritableStore, site: str, holder: str = "") -> str:
-    """Returns the token, which cannot be shown again."""
+    """Make a link to a report, and return its token, which cannot be shown again."""
     token = secrets.token_urlsafe(32)
     path = f"{_FOLDER}/{_digest(token)}"
     note = {"format": 1, "holder": holder, "created": datetime.now(UTC).date().isoformat()}
@@ -48,7 +48,7 @@ def list_links(private: WritableStore) -> list[Link]:
 
 
 def revoke_link(private: WritableStore, which: str) -> Link:
-    """`which` is a link's id, its token or its whole address."""
+    """Revoke the link that has this id, token or whole address."""
     address = _TOKEN.search(which)
     for link in list_links(private):
         if which == link.id or _digest(address[1] if address else which) == link.digest:

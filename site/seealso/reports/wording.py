@@ -23,7 +23,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def roughly(count: int) -> int:
-    """Two significant figures."""
+    """A number to two significant figures."""
     return round(count, 2 - len(str(count)))
 
 

@@ -61,7 +61,7 @@ class Verdict:
 
 
 def judge(rankers: Sequence[str], days: Sequence[Day]) -> Verdict:
-    """`days` are in order, and there is at least one. The pairs share the risk of a false verdict equally."""
+    """Compare every pair of rankers over `days`, in order. The pairs share the risk of a false verdict equally."""
     alpha = ALPHA / comb(len(rankers), 2)
     pairs = [_compare(rankers, pair, days, alpha) for pair in combinations(range(len(rankers)), 2)]
     beaten = {ranker: sum(pair.leader == ranker and bool(pair.decided) for pair in pairs) for ranker in rankers}

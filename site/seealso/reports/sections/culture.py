@@ -39,7 +39,7 @@ def culture_section(
     facts: pl.DataFrame,
     attributes: Sequence[pl.Series] = (),
 ) -> Section:
-    """`attributes` have a value for each reading."""
+    """The section on reading culture. `attributes` have a value for each reading."""
     title, noun, intro = _SOURCES[source]
     everyone = count_readers(readings)
     if everyone.is_empty():

@@ -15,7 +15,7 @@ _TOO_LONG = 365  # Days.
 
 
 def experiments_section(totals: Totals, sites: Mapping[str, Site]) -> Section:
-    """`sites` are those that the report covers."""
+    """The section on the experiments of these sites."""
     findings, figures = [], []
     for result in experiment_results(totals):
         site = sites[result.site]
