@@ -24,7 +24,8 @@ from seealso.settings.ranking import RankingSettings
 from seealso.signals.corpus import Corpus
 from seealso.signals.embedding.model import Model
 from seealso.signals.embeddings import Embeddings, paper_vectors
-from seealso.signals.terms import terms_signal
+from seealso.signals.interface import SparseSignal
+from seealso.signals.terms import postings_budget
 from tests.benchmarks.measuring import read_papers, run, sample_rows, share_of_top_ten
 from tests.support.models import write_weights
 
@@ -51,7 +52,12 @@ def fill_cache_and_measure(file, model):
     )
     matrix = Corpus(papers).tfidf
     postings = matrix.T.tocsr()
-    by_terms = share_found(terms_signal(matrix), lambda some: (matrix[some] @ postings).toarray(), len(papers), rows)
+    by_terms = share_found(
+        SparseSignal(matrix, budget=postings_budget(matrix)),
+        lambda some: (matrix[some] @ postings).toarray(),
+        len(papers),
+        rows,
+    )
     print(f"of the exact top ten, terms find {by_terms:.1%} and embeddings {by_vectors:.1%}", flush=True)
 
 

@@ -16,6 +16,7 @@ from sparse_dot_topn import sp_matmul_topn
 from seealso.blend.scorers import BySignal
 from seealso.compute.blocks import stacked
 from seealso.compute.selection import top
+from seealso.settings.ranking import RankingSettings
 from seealso.signals.corpus import Corpus
 from seealso.signals.terms import terms_signal
 from tests.benchmarks.measuring import read_papers, run, sample_rows, share_of_top_ten, timed
@@ -25,7 +26,7 @@ NEIGHBOURS = 50
 
 def ours(papers):
     corpus = Corpus(papers)
-    signal = terms_signal(corpus.tfidf)
+    signal = terms_signal(corpus, RankingSettings())
     scorer = BySignal(signal, signal.proposer(np.ones(len(papers), bool)), len(papers), 0)
 
     def best(rows):

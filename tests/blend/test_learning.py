@@ -3,7 +3,7 @@ import random
 import numpy as np
 from msgspec.structs import replace
 
-from seealso.blend.lessons import citation_lessons, reading_lessons
+from seealso.blend.folds import citation_folds, reading_folds
 from seealso.signals.corpus import Corpus
 from tests.support.corpora import Shown, as_papers, readings, topical
 
@@ -47,13 +47,13 @@ def test_recent_work_is_not_buried_by_readers_who_have_not_reached_it():
     assert recent(shown) > 0.75 * recent(Shown(papers))
 
 
-def test_a_lesson_never_shows_its_answers():
+def test_a_fold_never_shows_its_labels():
     histories = [[f"t{n}-{m}" for m in range(3)] for n in range(20)]
     links = Corpus(as_papers(topical(20, 10)), readings(histories)).links
-    lessons = list(citation_lessons(links, np.random.default_rng(0)))
-    assert len(lessons) > 1
-    for lesson in lessons:
-        assert lesson.answers.nnz > 0 == lesson.answers.multiply(lesson.links.cites).nnz
-    for lesson in reading_lessons(links, np.random.default_rng(0)):
-        read = lesson.links.histories.matrix(200)
-        assert lesson.answers.nnz > 0 == lesson.answers.multiply(read.T @ read).nnz
+    folds = list(citation_folds(links, np.random.default_rng(0)))
+    assert len(folds) > 1
+    for fold in folds:
+        assert fold.labels.nnz > 0 == fold.labels.multiply(fold.links.cites).nnz
+    for fold in reading_folds(links, np.random.default_rng(0)):
+        read = fold.links.histories.matrix(200)
+        assert fold.labels.nnz > 0 == fold.labels.multiply(read.T @ read).nnz

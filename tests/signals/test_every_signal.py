@@ -2,8 +2,12 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from tests.support.corpora import NO_MODEL, Shown, as_papers, topical
+from seealso.compute.sparse import from_pairs
+from seealso.settings.signals import SIGNAL_TABLE, SignalRow
+from seealso.signals.interface import SparseSignal
+from tests.support.corpora import NO_MODEL, Shown, as_papers, filler, topical
 from tests.support.models import write_model
 
 RANKERS = [
@@ -52,3 +56,14 @@ def test_a_small_pool_is_searched_on_its_own(shown):
     found = lists.rankers.lists(ranker, targets, np.flatnonzero(targets).astype(np.int32)).neighbours
     assert targets[found[found >= 0]].all()
     assert (found[:, 0] >= 0).all()
+
+
+def test_a_row_of_the_table_is_all_that_the_blend_knows_of_a_signal(monkeypatch):
+    def same_year(corpus, _):
+        years = corpus.years.astype(int)
+        return SparseSignal(from_pairs(corpus.rows, years, (len(years), 3000)), budget=100)
+
+    monkeypatch.setattr("seealso.signals.terms.same_year", same_year, raising=False)
+    monkeypatch.setitem(SIGNAL_TABLE, "keyphrases", SignalRow("terms:same_year", "words", 5, 0.5, 1))
+    papers = [replace(one, year=2000 + n // 2) for n, one in enumerate(filler(8))]
+    assert Shown(papers, signals=("terms", "keyphrases"))["filler2"] == ["filler3"]

@@ -7,25 +7,34 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from seealso.blend.scored import STRONG, Scored
+from seealso.blend.scored import Scored
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import split, stacked
 from seealso.compute.selection import best_first, distinct, top, tour
 from seealso.compute.sparse import from_lists, shares, trimmed, unit_rows
+from seealso.settings.signals import SIGNAL_TABLE
 from seealso.signals.corpus import Corpus
 from seealso.signals.embeddings import Embeddings
 from seealso.signals.interface import Proposer, Signal
+from seealso.signals.parameters import (
+    CONTEXT_WEIGHT,
+    MEANING_WEIGHT,
+    SAME_VENUE,
+    THRESHOLD_BY_WORDS,
+    THRESHOLD_WITH_CONTEXT,
+    THRESHOLD_WITH_MEANING,
+    TITLE_DOUBT,
+    WORDS_ALONE_WEIGHT,
+    WORDS_WEIGHT,
+    YEAR_GAP_DECAY,
+)
 
 Features = dict[str, Floats]  # By name, a value for each row and candidate.
 
-PROPOSALS = {"terms": 90, "embeddings": 90, "authors": 30, "keyphrases": 15}
 _KEPT = 120
 _STEPS = 40  # The neighbours that a walk steps to.
 _CIRCLE = 20
 _FULL_TEXT = 50  # Terms. With fewer, as in a bare title, overlap is largely luck and meaning counts for more.
-# The text score from which a pair is shown, and what is added to that for bare titles.
-_STRONG_WITH_MEANING, _STRONG_BY_WORDS, _TITLE_DOUBT = 0.38, 0.16, 0.18
-_SHARED_AUTHOR_BAR = 0.6
 _YEARS_COUNTED = 8  # Past this the gap stops growing, so an old paper can still lead to new work.
 
 
@@ -50,30 +59,33 @@ class Content:
         features["gap"] = np.log1p(np.abs(features["later"]))
         features["embedded"] = self._embedded(rows, candidates).astype(np.float32)
 
-        fullness, nought = features["fullness"], np.float32(0)
-        words = features.get("terms", nought) + 0.05 * features.get("keyphrases", nought)
-        both = words * (0.3 + 1.3 * fullness) + features.get("embeddings", nought) * (1.35 - 0.6 * fullness)
-        features["text"] = np.where(features["embedded"], both, 2 * words)
+        fullness = features["fullness"]
+        words, meaning, context = (self._sum(features, kind) for kind in ("words", "meaning", "context"))
+        both = words * _at(WORDS_WEIGHT, fullness) + meaning * _at(MEANING_WEIGHT, fullness)
+        features["text"] = np.where(features["embedded"], both, WORDS_ALONE_WEIGHT * words)
         # The less text there is to go by, the more that authors and venue count.
-        setting = np.exp((0.24 - 0.12 * fullness) * features["venue"] - 0.14 * features["gap"])
-        features["content"] = (features["text"] + (0.7 - 0.3 * fullness) * features.get("authors", nought)) * setting
+        setting = np.exp(_at(SAME_VENUE, fullness) * features["venue"] - YEAR_GAP_DECAY * features["gap"])
+        features["content"] = (features["text"] + _at(CONTEXT_WEIGHT, fullness) * context) * setting
         return features
+
+    def _sum(self, features: Features, kind: str) -> Floats:
+        rows = {name: SIGNAL_TABLE[name] for name in self.signals if SIGNAL_TABLE[name].kind == kind}
+        return sum((row.weight * features[name] for name, row in rows.items()), np.zeros((1, 1), np.float32))
 
     def _embedded(self, rows: Ints, candidates: Ints) -> Mask:
         known = self.embeddings.known if self.embeddings else np.zeros(len(self._rows), np.bool_)
         return known[rows, None] & known[candidates]
 
     def strong(self, features: Features) -> Mask:
-        """A shared author lowers the bar but is not enough, since people change subjects."""
+        """Mark the pairs to show. A shared author lowers the bar but is not enough: people change subjects."""
         if not {"terms", "embeddings"} & set(self.signals):
             strong = np.zeros(features["text"].shape, np.bool_)
             for name in self.signals:
-                strong |= features[name] >= STRONG[name]
+                strong |= features[name] >= SIGNAL_TABLE[name].threshold
             return strong
-        bar = np.where(features["embedded"], _STRONG_WITH_MEANING, _STRONG_BY_WORDS)
-        bar += _TITLE_DOUBT * (1 - features["fullness"])
-        if "authors" in features:
-            bar[features["authors"] > 0] *= _SHARED_AUTHOR_BAR
+        bar = np.where(features["embedded"], THRESHOLD_WITH_MEANING, THRESHOLD_BY_WORDS)
+        bar += TITLE_DOUBT * (1 - features["fullness"])
+        bar *= np.where(self._sum(features, "context") > 0, THRESHOLD_WITH_CONTEXT, 1)
         return np.asarray(features["text"] >= bar)
 
     def nearest(self, targets: Mask, rows: Ints) -> "Nearest":
@@ -120,12 +132,16 @@ class Content:
         return Nearest(rows, Scored(*stacked("neighbours", partial(self._block, proposers), rows, size)))
 
     def _block(self, proposers: dict[str, Proposer], rows: Ints) -> tuple[Ints, Floats, Mask]:
-        proposed = [propose(rows, PROPOSALS[name]) for name, propose in proposers.items()]
+        proposed = [propose(rows, SIGNAL_TABLE[name].candidates) for name, propose in proposers.items()]
         candidates = distinct(np.hstack([*proposed, np.full((len(rows), 1), NONE, np.int32)]), rows, len(self._rows))
         features = self.features(rows, candidates)
         best, columns = best_first(candidates, features["content"], _KEPT)
         scores = np.take_along_axis(features["content"], columns, 1).astype(np.float16)  # To save memory.
         return best, scores, np.take_along_axis(self.strong(features), columns, 1)
+
+
+def _at(weight: tuple[float, float], fullness: Floats) -> Floats:
+    return weight[0] + weight[1] * fullness
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from seealso.blend.content import Features
 from seealso.compute.arrays import Floats, Mask
+from seealso.signals.parameters import LEARNING_RATE, LINEAR_C, LINEAR_TOLERANCE, SPREAD_FLOOR
 
 _HIDDEN = (64, 32)
 _BATCH = 1024
@@ -22,7 +23,7 @@ class Model:
         from sklearn.neural_network import MLPClassifier
 
         self.names = names
-        self._centre, self._spread = examples.mean(axis=0), examples.std(axis=0) + np.float32(0.05)
+        self._centre, self._spread = examples.mean(axis=0), examples.std(axis=0) + np.float32(SPREAD_FLOOR)
         self._lowest, self._highest = examples.min(axis=0), examples.max(axis=0)
         inputs = (examples - self._centre) / self._spread
         random = np.random.default_rng(0)
@@ -33,9 +34,11 @@ class Model:
         drawn = random.choice(len(inputs), min(_STEPS * _BATCH, _MOST_PASSES * len(inputs)), p=chances / chances.sum())
 
         few = drawn[:200_000]
-        self._linear = LogisticRegression(C=0.05, tol=1e-3, max_iter=300).fit(inputs[few], linked[few])
+        self._linear = LogisticRegression(C=LINEAR_C, tol=LINEAR_TOLERANCE, max_iter=300).fit(inputs[few], linked[few])
         self._share = np.float32(linked.sum() / (linked.sum() + _LINKS_FOR_A_NETWORK))
-        self._network = MLPClassifier(_HIDDEN, learning_rate_init=0.003, alpha=penalty, shuffle=False, random_state=0)
+        self._network = MLPClassifier(
+            _HIDDEN, learning_rate_init=LEARNING_RATE, alpha=penalty, shuffle=False, random_state=0
+        )
         # The mean of the weights over the later part of training is steadier than the last of them.
         snapshots = []
         for part in np.array_split(drawn, 40):
@@ -46,7 +49,7 @@ class Model:
         self._layers = list(zip(means[: len(_HIDDEN) + 1], means[len(_HIDDEN) + 1 :], strict=True))
 
     def odds(self, features: Features, cells: Mask) -> Floats:
-        """For the given cells; nought elsewhere."""
+        """Predict the odds for the given cells, and 0 elsewhere."""
         odds = np.zeros(cells.shape, np.float32)
         for start in range(0, len(cells), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
@@ -55,7 +58,7 @@ class Model:
         return odds
 
     def odds_of(self, examples: Floats) -> Floats:
-        # Beyond the values that it learned from, a network's answers are arbitrary.
+        # Beyond the values that it learned from, a network's labels are arbitrary.
         hidden = inputs = (np.clip(examples, self._lowest, self._highest) - self._centre) / self._spread
         for weights, bias in self._layers[:-1]:
             hidden = np.maximum(hidden @ weights + bias, 0)

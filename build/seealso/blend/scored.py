@@ -10,18 +10,7 @@ from seealso.compute.arrays import Floats, Ints, Mask
 class Scored:
     candidates: Ints
     scores: Floats
-    strong: Mask  # Whether there is evidence enough to show a candidate, whatever its rank.
+    strong: Mask  # Whether there is ground enough to show a candidate, whatever its rank.
 
 
 Scorer = Callable[[Ints], Scored]
-
-# For each signal, the score from which it shows two papers to be related. Below all of them, a list stays short.
-STRONG = {
-    "terms": 0.08,
-    "bm25": 0.08,
-    "keyphrases": 0.1,
-    "embeddings": 0.42,
-    "authors": 1e-6,
-    "citations": 0.08,
-    "coreading": 1e-6,
-}

@@ -1,9 +1,9 @@
-"""The three ways to score a block of papers: by one signal, by content, and by all the evidence."""
+"""The three ways to score a block of papers: by one signal, by content, and by all the features."""
 
 from dataclasses import dataclass
 
 from seealso.blend.content import Content, Nearest
-from seealso.blend.evidence import Evidence, circle_bonus
+from seealso.blend.features import FeatureExtractor, circle_bonus
 from seealso.blend.learning import Learned
 from seealso.blend.scored import Scored
 from seealso.compute.arrays import Ints, Mask
@@ -28,7 +28,7 @@ class BySignal:
 
 @dataclass(frozen=True)
 class ByContent:
-    """With no links there are no further candidates, so the scores already found serve."""
+    """Reuses the scores by content, since with no links there are no further candidates."""
 
     content: Content
     nearest: Nearest
@@ -41,14 +41,14 @@ class ByContent:
 
 
 @dataclass(frozen=True)
-class ByEvidence:
-    evidence: Evidence
+class ByFeatures:
+    extractor: FeatureExtractor
     nearest: Nearest
     targets: Mask
     learned: Learned | None
 
     def __call__(self, rows: Ints) -> Scored:
-        pairs = self.evidence.pairs(self.nearest, self.targets, rows)
+        pairs = self.extractor.pairs(self.nearest, self.targets, rows)
         return Scored(
             pairs.candidates, self.learned.scores(pairs) if self.learned else pairs.features["fixed"], pairs.strong
         )

@@ -8,13 +8,13 @@ from seealso.compute.arrays import NONE, Ints
 from seealso.compute.blocks import in_blocks, split
 from seealso.compute.products import cells, dots
 from seealso.compute.selection import top
-from seealso.compute.sparse import from_lists, heaviest, holders, refilled
+from seealso.compute.sparse import document_frequency, from_lists, heaviest, refilled
 from seealso.release.neighbourhood import MOST_PHRASES
 from seealso.signals.corpus import Corpus
+from seealso.signals.parameters import BIGRAM_PREFERENCE, COMMONNESS_POWER
 from seealso.text.words import STOP
 
 _BITS = 2 ** np.arange(MOST_PHRASES)
-_PAIR_PREFERENCE = 2.5
 _COMMON_ENOUGH = 30  # A phrase in fewer papers is seldom shared, and would waste one of the few places.
 
 
@@ -37,9 +37,8 @@ class _Chooser:
         self._tokens, self._terms, self._tfidf = corpus.tokens, corpus.terms, corpus.tfidf
         counts = self._terms.counts
         enough = min(_COMMON_ENOUGH, 2 + counts.shape[0] // 2000)
-        self._preference = (
-            np.where(self._terms.lengths > 1, _PAIR_PREFERENCE, 1) * np.minimum(holders(counts) / enough, 1) ** 0.3
-        )
+        commonness = np.minimum(document_frequency(counts) / enough, 1)
+        self._preference = np.where(self._terms.lengths > 1, BIGRAM_PREFERENCE, 1) * commonness**COMMONNESS_POWER
         self._spellings = pl.Series([*self._tokens.spellings, None], dtype=pl.String)
 
     def __call__(self, rows: Ints) -> tuple[Ints, Ints, pl.Series]:

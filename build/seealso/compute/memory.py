@@ -15,17 +15,17 @@ _threads = threading.local()
 
 
 def scratch(size: int, kind: DTypeLike) -> NDArray[Any]:
-    """This thread's noughts, which a kernel must leave as noughts.
+    """This thread's zeros, which a kernel must leave as zeros.
 
     Clearing a row of millions of cells for each block would take longer than the block. NumPy asks the system for huge
     pages, as numba does not, and on those reading at random is twice as quick.
     """
     needed = size * np.dtype(kind).itemsize
-    if not hasattr(_threads, "noughts") or len(_threads.noughts) < needed:
+    if not hasattr(_threads, "zeros") or len(_threads.zeros) < needed:
         whole = np.zeros(max(needed + _HUGE_PAGE, _LEAST_MAPPED), np.uint8)
-        _threads.noughts = whole[-whole.ctypes.data % _HUGE_PAGE :]
-    noughts: NDArray[Any] = _threads.noughts[:needed].view(kind)
-    return noughts
+        _threads.zeros = whole[-whole.ctypes.data % _HUGE_PAGE :]
+    zeros: NDArray[Any] = _threads.zeros[:needed].view(kind)
+    return zeros
 
 
 def give_back_memory() -> None:

@@ -41,7 +41,7 @@ def _cells(block: Parts, candidates: Ints, dense: Floats) -> Floats:
         for at in range(starts[row], starts[row + 1]):
             dense[columns[at]] = values[at]
         for place in range(candidates.shape[1]):
-            found[row, place] = dense[candidates[row, place]]  # NONE reads the last cell, which stays nought.
+            found[row, place] = dense[candidates[row, place]]  # NONE reads the last cell, which stays 0.
         for at in range(starts[row], starts[row + 1]):
             dense[columns[at]] = 0
     return found
@@ -53,7 +53,7 @@ def _dots(block: Parts, matrix: Parts, candidates: Ints, dense: Floats, as_ones:
     starts, columns, values = matrix
     products, width = np.zeros(candidates.shape, np.float32), candidates.shape[1]
     begins, ends = np.zeros(width + AHEAD, np.uint32), np.zeros(width + AHEAD, np.uint32)
-    # A table small enough to stay in cache rules out most columns. Those read `dense[0]`, which stays nought.
+    # A table small enough to stay in cache rules out most columns. Those read `dense[0]`, which stays 0.
     marks, low, one = np.zeros(_MARKS, np.uint8), np.uint32(_MARKS - 1), np.uint32(1)
     for row in range(len(candidates)):
         if block_starts[row] == block_starts[row + 1]:

@@ -84,7 +84,7 @@ def tour(neighbours: Ints, rows: Ints, papers: int) -> Ints:
 
 
 def best_first(candidates: Ints, scores: Floats, count: int) -> tuple[Ints, Ints]:
-    """The `count` best candidates of each row that score above nought, and the columns they came from."""
+    """The `count` best candidates of each row that score above 0, and the columns they came from."""
     columns = np.argsort(-np.where(candidates == NONE, 0, scores), axis=1, kind="stable")[:, :count]
     best = np.where(np.take_along_axis(scores, columns, 1) > 0, np.take_along_axis(candidates, columns, 1), NONE)
     padding = ((0, 0), (0, count - columns.shape[1]))

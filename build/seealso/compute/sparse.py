@@ -48,15 +48,15 @@ def row_sums(matrix: csr_matrix) -> Floats:
     return sums
 
 
-def holders(matrix: csr_matrix) -> Ints:
-    """How many rows have each column. `bincount` would first copy the indices at twice their size."""
+def document_frequency(matrix: csr_matrix) -> Ints:
+    """Count the rows that have each column. `bincount` would first copy the indices at twice their size."""
     counts = np.zeros(matrix.shape[1], np.int64)
     np.add.at(counts, matrix.indices, 1)
     return counts
 
 
 def row_lengths(matrix: csr_matrix) -> Floats:
-    """Never nought, so that they can divide."""
+    """Never 0, so that they can divide."""
     lengths: Floats = np.sqrt(row_sums(refilled(matrix, matrix.data**2)) + 1e-12)
     return lengths
 

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from scipy.sparse import csr_matrix
 
 from seealso.catalogue.paper import Paper
-from seealso.compute.sparse import holders
+from seealso.compute.sparse import document_frequency
+from seealso.signals.authors import people
 from seealso.signals.corpus import Corpus
 
 VIEWS = 3
@@ -71,8 +72,8 @@ def _readers(whole: Corpus, random: np.random.Generator) -> Iterator[Task]:
 
 
 def _authors(whole: Corpus, readings: pl.DataFrame, random: np.random.Generator) -> Iterator[Task]:
-    authorship = whole.authorship
-    recurring = holders(authorship) > 1
+    authorship = people(whole.papers)
+    recurring = document_frequency(authorship) > 1
     asked = _some(np.flatnonzero(authorship @ recurring).tolist(), len(whole.papers) // 10, random)
     if len(asked) >= FEWEST_QUERIES:
         hidden = set(asked)

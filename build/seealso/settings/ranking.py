@@ -9,10 +9,9 @@ from msgspec import Meta
 from seealso.ranking.lists import FIELD_FILTER
 from seealso.release.manifest import DEFAULT_RANKER
 from seealso.settings.section import Section
+from seealso.settings.signals import SIGNAL_TABLE, SIGNALS
 
-SIGNALS = ("terms", "keyphrases", "embeddings", "authors", "citations", "coreading")
-BM25 = "bm25"
-METHODS = (DEFAULT_RANKER, *SIGNALS, BM25, FIELD_FILTER)
+METHODS = (DEFAULT_RANKER, *SIGNAL_TABLE, FIELD_FILTER)
 
 _RANKER = re.compile(
     rf"(?P<method>{'|'.join(METHODS)})"
@@ -36,8 +35,7 @@ class RankingSettings(Section, frozen=True, kw_only=True):
 class Ranker:
     name: str  # Without `-noboost`.
     method: str
-    keyphrase_words: tuple[int, ...] | None
-    keyphrase_count: int | None
+    options: dict[str, object]  # The ranking settings that its name overrides.
     type_boost: bool
 
 
@@ -51,4 +49,5 @@ def parse_ranker(name: str) -> Ranker:
         )
     words = tuple(sorted(set(map(int, parts["words"])))) if parts["words"] else None
     count = int(parts["top"]) if parts["top"] else None
-    return Ranker(name.removesuffix("-noboost"), parts["method"], words, count, not parts["flat"])
+    options: dict[str, object] = {k: v for k, v in (("keyphrase_words", words), ("keyphrase_count", count)) if v}
+    return Ranker(name.removesuffix("-noboost"), parts["method"], options, not parts["flat"])

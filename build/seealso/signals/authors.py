@@ -7,7 +7,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from seealso.catalogue.paper import Paper
-from seealso.compute.sparse import holders, scaled, unit_rows
+from seealso.compute.sparse import document_frequency, scaled, unit_rows
+from seealso.settings.ranking import RankingSettings
+from seealso.signals.corpus import Corpus
 from seealso.signals.interface import SparseSignal
 from seealso.text.names import NOBODY, name_parts
 
@@ -43,9 +45,10 @@ def people(papers: Sequence[Paper]) -> csr_matrix:
     )
 
 
-def authors_signal(authorship: csr_matrix) -> SparseSignal:
-    """Cosine, with a prolific name counting for less."""
-    written = holders(authorship)
+def authors_signal(corpus: Corpus, _: RankingSettings) -> SparseSignal:
+    """The cosine of the authors, with a prolific name counting for less."""
+    authorship = people(corpus.papers)
+    written = document_frequency(authorship)
     return SparseSignal(
         unit_rows(scaled(authorship, columns=np.log1p(authorship.shape[0] / (written + 1)))), budget=2000
     )

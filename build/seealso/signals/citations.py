@@ -10,8 +10,8 @@ from seealso.compute.products import cells, dots
 from seealso.compute.sparse import row_sums, scaled, trimmed, unit_rows
 from seealso.signals.interface import SparseSignal, Test
 from seealso.signals.links import Links
+from seealso.signals.parameters import COCITATION, COUPLING, DIRECT_CITATION
 
-_DIRECT, _COCITED, _REFERENCES = 0.35, 0.4, 0.25
 _MOST_COMPARED = 500  # Of a paper's citers or references: enough for a cosine, and a bound on its cost.
 
 
@@ -23,11 +23,15 @@ class Citations:
         self._citers = unit_rows(trimmed(self.cited_by, _MOST_COMPARED))
         self._references = unit_rows(trimmed(hstack([self.cites, links.cites_outside], "csr"), _MOST_COMPARED))
 
+    @staticmethod
+    def count(links: Links) -> int:
+        return int(links.cites.nnz + links.cites_outside.nnz)
+
     @cached_property
     def signal(self) -> SparseSignal:
         """The three measures as one dot product."""
         itself = identity(self.cites.shape[0], np.float32, "csr")
-        queries = hstack([_DIRECT * self.linked, _COCITED * self._citers, _REFERENCES * self._references], "csr")
+        queries = hstack([DIRECT_CITATION * self.linked, COCITATION * self._citers, COUPLING * self._references], "csr")
         return SparseSignal(queries, hstack([itself, self._citers, self._references], "csr"), budget=5000)
 
     @property

@@ -11,7 +11,8 @@ from seealso.compute.products import cells
 from seealso.compute.sparse import refilled, row_sums, scaled, trimmed
 from seealso.readings.threshold import FEWEST_READERS
 from seealso.signals.interface import SparseSignal, Test
-from seealso.signals.links import Histories
+from seealso.signals.links import Histories, Links
+from seealso.signals.parameters import COREAD_COSINE, DEGREE_SMOOTHING, READ_NEXT
 
 SHORT_HISTORY = 5  # Up to this length, histories weigh the same.
 
@@ -20,7 +21,8 @@ _NEXT_STEPS = 3  # How far on in a history still counts as read next.
 
 
 class CoReading:
-    def __init__(self, histories: Histories, papers: int) -> None:
+    def __init__(self, links: Links) -> None:
+        histories, papers = links.histories, links.cites.shape[0]
         read = histories.matrix(papers)
         readers: csr_matrix = read.T.tocsr()
         self._readership = row_sums(readers)
@@ -38,14 +40,18 @@ class CoReading:
         following = _read_next(histories, papers).multiply(self.together.sign()).tocsr()
         self._next = scaled(following, rows=1 / (self._readership + FEWEST_READERS))
 
+    @staticmethod
+    def count(links: Links) -> int:
+        return len(links.histories.papers)
+
     @cached_property
     def signal(self) -> SparseSignal:
-        scores = 0.7 * self._cosine + 0.3 * self._next
+        scores = COREAD_COSINE * self._cosine + READ_NEXT * self._next
         return SparseSignal(scores, identity(scores.shape[0], np.float32, "csr"), budget=_MOST_PAIRS)
 
     @property
     def graph(self) -> csr_matrix:
-        damping = (row_sums(self._damped) + 1e-3) ** -0.5
+        damping = (row_sums(self._damped) + DEGREE_SMOOTHING) ** -0.5
         return scaled(self._damped, damping, damping)
 
     @property

@@ -9,9 +9,9 @@ from scipy.sparse import csr_matrix
 
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Floats, Ints
-from seealso.signals import authors, terms
 from seealso.signals.links import Histories, Links, citation_matrices
 from seealso.signals.phrases import Occurrences
+from seealso.signals.tfidf import find_terms, tfidf
 from seealso.signals.tokens import Tokens, tokenise
 
 
@@ -31,15 +31,11 @@ class Corpus:
 
     @cached_property
     def terms(self) -> Occurrences:
-        return terms.find_terms(self.tokens)
+        return find_terms(self.tokens)
 
     @cached_property
     def tfidf(self) -> csr_matrix:
-        return terms.tfidf(self.terms)
-
-    @cached_property
-    def authorship(self) -> csr_matrix:
-        return authors.people(self.papers)
+        return tfidf(self.terms)
 
     @cached_property
     def years(self) -> Floats:
@@ -54,7 +50,7 @@ class Corpus:
 
     @cached_property
     def links(self) -> Links:
-        """Trusted ones only: no signal, walk or lesson sees any other."""
+        """Trusted ones only: no signal, walk or training fold sees any other."""
         row_of = self._row_of()
         return Links(*citation_matrices(self.papers, row_of), Histories.of(self._readings, row_of))
 

@@ -6,14 +6,16 @@ import numpy as np
 
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
+from seealso.settings.ranking import RankingSettings
+from seealso.signals.corpus import Corpus
 from seealso.signals.embedding.model import Model
 from seealso.signals.embedding.search import VectorIndex
 from seealso.signals.embedding.store import embed
 from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.interface import Proposer
+from seealso.signals.parameters import EPSILON, VARIANCE_FLOOR, WHITENING
 from seealso.signals.tokens import LONGEST_TEXT, prevailing_language
 
-_WHITENING = 0.2
 _PRIOR_PAPERS = 300
 _SAMPLE = 30_000
 
@@ -39,6 +41,10 @@ class _VectorProposer:
         if self._index is None:
             return np.full((len(rows), count), NONE, np.int32)
         return self._index.search(self._vectors[rows], count)
+
+
+def embeddings_signal(corpus: Corpus, settings: RankingSettings) -> Embeddings:
+    return Embeddings(paper_vectors(corpus.papers, Model(settings.model)))
 
 
 def text_to_embed(paper: Paper, usual: str, known: str | None) -> str:
@@ -81,5 +87,5 @@ def _spreading(vectors: Floats, languages: Ints) -> tuple[Floats, Floats]:
     centres = np.array([group.sum(axis=0) / (len(group) + _PRIOR_PAPERS) for group in groups])
     sample -= centres[spoken]
     variances, axes = np.linalg.eigh(sample.T @ sample)
-    floor = variances.mean() * (0.1 + 10 * _PRIOR_PAPERS / len(vectors)) + 1e-9
-    return centres, axes * (variances + floor) ** -_WHITENING
+    floor = variances.mean() * (VARIANCE_FLOOR + 10 * _PRIOR_PAPERS / len(vectors)) + EPSILON
+    return centres, axes * (variances + floor) ** -WHITENING

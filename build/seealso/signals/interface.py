@@ -8,9 +8,10 @@ from scipy.sparse import csr_matrix
 from seealso.compute.arrays import Floats, Ints, Mask
 from seealso.compute.postings import Postings
 from seealso.compute.products import dots
+from seealso.signals.links import Links
 
 Proposer = Callable[[Ints, int], Ints]  # From rows and a count, that many candidates for each, padded with NONE.
-Test = Callable[[Ints, Ints], Floats]  # From rows and their candidates, above nought where something holds of a pair.
+Test = Callable[[Ints, Ints], Floats]  # From rows and their candidates, above 0 where something holds of a pair.
 
 
 class Signal(Protocol):
@@ -25,6 +26,12 @@ class Signal(Protocol):
 
 class LinkSource(Protocol):
     """Citations or co-reading: beside its signal, each gives the blend a graph to walk and more to learn from."""
+
+    def __init__(self, links: Links) -> None: ...
+
+    @staticmethod
+    def count(links: Links) -> int:
+        """How many of the links are of its kind."""
 
     @property
     def signal(self) -> Signal: ...

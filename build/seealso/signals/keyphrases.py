@@ -6,21 +6,19 @@ from seealso.compute.arrays import Floats, Ints
 from seealso.compute.blocks import split
 from seealso.compute.selection import top
 from seealso.compute.sparse import from_lists, heaviest, refilled, unit_rows
+from seealso.settings.ranking import RankingSettings
+from seealso.signals.corpus import Corpus
 from seealso.signals.interface import SparseSignal
-from seealso.signals.phrases import Occurrences, find_phrases
-from seealso.signals.terms import rarity
-from seealso.signals.tokens import Tokens
-
-_FREQUENCY, _DEPTH, _HEIGHT, _LIFESPAN = 0.4, 0.3, 0.1, 0.2
+from seealso.signals.parameters import DEPTH, FREQUENCY, HEIGHT, KEYPHRASE_PASSAGE_WEIGHTS, LIFESPAN
+from seealso.signals.phrases import find_phrases
+from seealso.signals.tfidf import idf
 
 
-def find_keyphrases(tokens: Tokens) -> Occurrences:
-    return find_phrases(tokens, 3, (2.0, 2.0, 1.0))
-
-
-def keyphrases_signal(tokens: Tokens, found: Occurrences, words: tuple[int, ...], count: int) -> SparseSignal:
-    """A phrase gains by being frequent, coming early, recurring late and spanning the text."""
-    counts, weights = found.counts, (rarity(found) * np.isin(found.lengths, words)).astype(np.float32)
+def keyphrases_signal(corpus: Corpus, settings: RankingSettings) -> SparseSignal:
+    """Keep each paper's best phrases: those that are frequent, come early, recur late and span the text."""
+    tokens, words, count = corpus.tokens, settings.keyphrase_words, settings.keyphrase_count
+    found = find_phrases(tokens, 3, KEYPHRASE_PASSAGE_WEIGHTS)
+    counts, weights = found.counts, (idf(found) * np.isin(found.lengths, words)).astype(np.float32)
     sizes = np.diff(tokens.passage_starts[tokens.paper_starts]).astype(np.float32)
 
     def best(rows: Ints) -> tuple[Ints, Floats]:
@@ -29,10 +27,7 @@ def keyphrases_signal(tokens: Tokens, found: Occurrences, words: tuple[int, ...]
         size = np.repeat(sizes[rows], np.diff(block.indptr))
         first, last = (places[start : start + block.nnz] / size for places in (found.first, found.last))
         merit = (
-            _FREQUENCY * block.data / (block.data + 2)
-            + _DEPTH * (1 - first)
-            + _HEIGHT * last
-            + _LIFESPAN * (last - first)
+            FREQUENCY * block.data / (block.data + 2) + DEPTH * (1 - first) + HEIGHT * last + LIFESPAN * (last - first)
         )
         return top(*heaviest(refilled(block, merit * weights[block.indices]), count), count)
 

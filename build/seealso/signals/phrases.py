@@ -7,11 +7,11 @@ from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import NONE, Floats, Ints
 from seealso.compute.kernel import kernel
+from seealso.signals.parameters import FORMULA_DISCOUNT
 from seealso.signals.tokens import Tokens
 from seealso.text.words import BREAK, STOP
 
 _STOPS_IN_A_PHRASE = 2
-_FORMULA_DISCOUNT = 0.65
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def find_phrases(tokens: Tokens, longest: int, weights: tuple[float, float, floa
         ending, tokens.passage_starts, passage_weights, tokens.paper_starts, sum(sizes)
     )
     lengths = np.repeat(np.arange(1, longest + 1, dtype=np.uint8), sizes)[kept]
-    substance = 1 - _FORMULA_DISCOUNT * (scholarly[kept] / lengths) ** 2
+    substance = 1 - FORMULA_DISCOUNT * (scholarly[kept] / lengths) ** 2
     return Occurrences(
         csr_matrix((counts, columns, starts), (len(starts) - 1, len(kept))), first, last, lengths, substance
     )
@@ -93,21 +93,21 @@ def _count(
     ending: Ints, passage_starts: Ints, weights: Floats, paper_starts: Ints, phrases: int
 ) -> tuple[Ints, Ints, Floats, Ints, Ints, Ints]:
     papers = len(paper_starts) - 1
-    holders, last_holder = np.zeros(phrases, np.int32), np.full(phrases, NONE, np.int32)
+    document_frequency, last_paper = np.zeros(phrases, np.int32), np.full(phrases, NONE, np.int32)
     for paper in range(papers):
         for length in range(len(ending)):
             for at in range(passage_starts[paper_starts[paper]], passage_starts[paper_starts[paper + 1]]):
                 phrase = ending[length, at]
-                if phrase != NONE and last_holder[phrase] != paper:
-                    last_holder[phrase] = paper
-                    holders[phrase] += 1
+                if phrase != NONE and last_paper[phrase] != paper:
+                    last_paper[phrase] = paper
+                    document_frequency[phrase] += 1
     kept, column_of = np.empty(phrases, np.int32), np.full(phrases, NONE, np.int32)
     width = size = 0
     for phrase in range(phrases):
-        if holders[phrase] > 1 or phrase == BREAK:  # No paper has that one, but a matrix needs a column.
+        if document_frequency[phrase] > 1 or phrase == BREAK:  # No paper has that one, but a matrix needs a column.
             kept[width], column_of[phrase] = phrase, width
             width += 1
-            size += holders[phrase]
+            size += document_frequency[phrase]
 
     starts, columns, counts = np.zeros(papers + 1, np.int32), np.empty(size, np.int32), np.zeros(size, np.float32)
     first, last = np.empty(size, np.uint16), np.empty(size, np.uint16)

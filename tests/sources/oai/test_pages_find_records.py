@@ -147,9 +147,8 @@ def test_real_records(page, shared, tmp_path, name):  # noqa: F811
     (own,) = [record for record in records if f"{OWN_IDS[name]}</identifier>" in record.partition("</header>")[0]]
     title = re.search(r"(?s)<(?:dc:)?title\b[^>]*>(.*?)<", own)[1]
     # A reply to the item shares its words, so it is listed if, and only if, the page finds the item's record.
-    reply = Deposit(
-        "oai:test:reply", {"oai_dc": dublin_core(title=f"Revisiting {' '.join(title.split()[:7])} many years later")}
-    )
+    revisited = f"Revisiting {' '.join(title.split()[:7])} many years later"
+    reply = Deposit("oai:test:reply", {"oai_dc": dublin_core(title=revisited, identifier="https://a.example/reply")})
     namespaces = " ".join(set(re.findall(r'xmlns:\w+="[^"]*"', saved[: saved.index("<responseDate")])))
     body = envelope(f"<ListRecords {namespaces}>{''.join(records)}{reply.record()}</ListRecords>")
     with Repository(fault=lambda query: query["verb"] == "ListRecords" and (200, {}, body)) as server:

@@ -27,13 +27,13 @@ def fit_token_exchange(histories: list[list[int]], papers: int) -> Rank:
                     receive(stacks[reader], stacks[paper], random),
                     receive(stacks[paper], stacks[reader], random),
                 )
-    holders = membership(stacks[:papers], tokens).T.tocsr()
+    stacks_by_token = membership(stacks[:papers], tokens).T.tocsr()
     sizes = np.array([len(stack) for stack in stacks[:papers]])
 
     def rank(viewed: list[int], count: int) -> list[int]:
         # A newcomer takes all their papers' tokens and gives none, so one question does not affect the next.
         stack = list({token for paper in viewed for token in stacks[paper]})
-        shared = np.ones(len(stack)) @ holders[stack]
+        shared = np.ones(len(stack)) @ stacks_by_token[stack]
         return best(shared / (sizes + len(stack) - shared), count, without=set(viewed))
 
     return rank

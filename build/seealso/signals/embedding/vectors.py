@@ -18,7 +18,7 @@ _ROWS_AT_ONCE = 4096
 @dataclass(frozen=True)
 class Vectors:
     codes: Ints
-    scales: Floats  # Nought for a paper with no vector.
+    scales: Floats  # 0 for a paper with no vector.
 
     @staticmethod
     def of(block: Callable[[Ints], Floats], count: int) -> "Vectors":

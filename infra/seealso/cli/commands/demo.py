@@ -43,7 +43,7 @@ def command(
 
     from seealso.sample import SAMPLE
     from seealso.settings.explicit import overridden, settings_for
-    from seealso.settings.ranking import SIGNALS
+    from seealso.settings.signals import SIGNALS
 
     if not sources and not readings:
         sources = (str(SAMPLE),)

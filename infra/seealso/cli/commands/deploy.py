@@ -30,7 +30,7 @@ def command(settings_only: bool, no_wait: bool, force: bool, yes: bool) -> None:
         stack = launch(Path(), confirm_removal, settings_only=settings_only, force=force, wait=not no_wait)
         errors = {} if no_wait else load_health(stack.private).errors
     for source, error in errors.items():
-        log.warning("%s failed, and keeps its earlier records: %s", source, error)
+        click.echo(f"{source} failed, and keeps its earlier records: {error}", err=True)
     log.info(
         "%s, add this to each site's pages, then run `seealso doctor`:", "Once the build ends" if no_wait else "Now"
     )

@@ -1,4 +1,4 @@
-"""All that is known of a pair of papers, for the blend to weigh.
+"""The features of pairs of papers, for the blend to weigh.
 
 Walks of two and three steps, by content and by links, reach papers that nobody has read or cited yet.
 """
@@ -10,18 +10,17 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from seealso.blend.content import Content, Features, Nearest
-from seealso.blend.scored import STRONG
 from seealso.compute.arrays import Floats, Ints, Mask
 from seealso.compute.products import cells, product
 from seealso.compute.selection import distinct
 from seealso.compute.sparse import heaviest, trimmed
+from seealso.settings.signals import SIGNAL_TABLE
 from seealso.signals.interface import LinkSource
+from seealso.signals.parameters import CIRCLE_WEIGHT, SMALLEST_MAXIMUM
 
 _PROPOSALS = {"link": 100, "link-link": 80, "near-link": 100, "link-near": 20, "near-link-link": 40, "author-link": 30}
 _LINKS_WALKED = 60
 _HALFWAY = 30  # Papers kept after two steps of a walk of three.
-_CIRCLE_WEIGHT = 0.3
-_LINK_WEIGHTS = {"citations": 0.8, "coreading": 1.0}
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,14 @@ class Pairs:
 
 
 def circle_bonus(content: Content, rows: Ints, candidates: Ints) -> Floats:
-    """Papers with the same neighbours belong together, even where their own words differ."""
+    """Score the neighbours that two papers share, which tie them even where their own words differ."""
     circles, members = content.circles
     shared = np.sqrt(cells(product(circles[rows], members), candidates))
-    bonus: Floats = _CIRCLE_WEIGHT * shared * content.fullness[rows, None] * content.fullness[candidates]
+    bonus: Floats = CIRCLE_WEIGHT * shared * content.fullness[rows, None] * content.fullness[candidates]
     return bonus
 
 
-class Evidence:
+class FeatureExtractor:
     def __init__(self, content: Content, graphs: Mapping[str, "Graph"]) -> None:
         self.content, self._graphs = content, graphs
 
@@ -48,7 +47,8 @@ class Evidence:
         proposed = [
             heaviest(walk, _PROPOSALS[kind], targets)[0] for found in walks.values() for kind, walk in found.items()
         ]
-        proposed += [graph.propose(rows, targets) for graph in self._graphs.values()]
+        for name, graph in self._graphs.items():
+            proposed.append(graph.propose(rows, targets, SIGNAL_TABLE[name].candidates))
         candidates = distinct(np.hstack([nearest.of(rows).candidates, *proposed]), rows, len(targets))
 
         features = self.content.features(rows, candidates)
@@ -59,8 +59,8 @@ class Evidence:
         fixed = features["content"].copy()
         for name, graph in self._graphs.items():
             score = graph.signal.score(rows, candidates)
-            fixed += _LINK_WEIGHTS[name] * score
-            strong |= score >= STRONG[name]
+            fixed += SIGNAL_TABLE[name].weight * score
+            strong |= score >= SIGNAL_TABLE[name].threshold
             features |= {
                 f"{name}: {kind}": values for kind, values in graph.features(rows, candidates, walks[name]).items()
             }
@@ -83,8 +83,8 @@ class Graph:
         self._context = None if self._vectors is None else self._vectors.summed(self._links)
         self._proposer = self.signal.proposer(np.ones(self._links.shape[0], np.bool_))
 
-    def propose(self, rows: Ints, targets: Mask) -> Ints:
-        found = self._proposer(rows, _HALFWAY)
+    def propose(self, rows: Ints, targets: Mask, count: int) -> Ints:
+        found = self._proposer(rows, count)
         return np.where(targets[found], found, rows[:, None])
 
     def walks(self, rows: Ints) -> dict[str, csr_matrix]:
@@ -116,5 +116,5 @@ class Graph:
 
 
 def _relative(values: Floats) -> Floats:
-    relative: Floats = values / (values.max(axis=1, keepdims=True) + np.float32(1e-6))
+    relative: Floats = values / (values.max(axis=1, keepdims=True) + np.float32(SMALLEST_MAXIMUM))
     return relative

@@ -1,6 +1,6 @@
-"""Lessons for the blend: links are hidden from the evidence, and become the answers.
+"""Training folds for the blend: links are hidden from the features, and become the labels.
 
-A blend that could see its answers among its features would learn only to copy them.
+A blend that could see its labels among its features would learn only to copy them.
 """
 
 from collections.abc import Iterator
@@ -13,34 +13,34 @@ from seealso.compute.arrays import Floats, Ints, Mask
 from seealso.compute.sparse import from_pairs, row_sums
 from seealso.signals.coreading import SHORT_HISTORY
 from seealso.signals.links import Histories, Links
+from seealso.signals.parameters import EARLIER_READING_WEIGHT, HIDDEN_CITATION_SHARES
 
 _READER_FOLDS = 8
 _MOST_HIDDEN_PAIRS = 3_000_000
 _CITATION_ROUNDS = 5
-_ASKED_SHARE = 1 / 8
-_MOST_ASKED = 4000  # Papers in one lesson.
-_EARLIER_WEIGHT = 0.5  # A paper read before the one viewed, against one read after it.
+_QUERY_SHARE = 1 / 8
+_MOST_QUERIES = 4000  # Papers in one fold.
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Fold:
     links: Links  # What may be seen.
     rows: Ints  # The papers asked about.
-    answers: csr_matrix  # Papers by papers: the weight of each hidden link.
+    labels: csr_matrix  # Papers by papers: the weight of each hidden link.
     exposure: Floats  # By paper: the weight of each candidate that was not linked.
 
 
-def reading_lessons(links: Links, random: np.random.Generator) -> Iterator[Lesson]:
+def reading_folds(links: Links, random: np.random.Generator) -> Iterator[Fold]:
     """Hold out each fold of readers in turn. Every reader weighs about the same, however much they read."""
     papers, histories = links.cites.shape[0], links.histories
     folds = random.integers(_READER_FOLDS, size=len(histories))
     for fold in range(_READER_FOLDS):
         hidden = (folds == fold) & (histories.lengths > 1)
         hidden &= np.cumsum(hidden * histories.lengths**2) <= _MOST_HIDDEN_PAIRS
-        answers, exposure = _read_with(histories.among(hidden), papers)
-        rows = random.permutation(np.flatnonzero(exposure))[:_MOST_ASKED].astype(np.int32)
+        labels, exposure = _read_with(histories.among(hidden), papers)
+        rows = random.permutation(np.flatnonzero(exposure))[:_MOST_QUERIES].astype(np.int32)
         if len(rows):
-            yield Lesson(replace(links, histories=histories.among(~hidden)), rows, answers, exposure)
+            yield Fold(replace(links, histories=histories.among(~hidden)), rows, labels, exposure)
 
 
 def _read_with(histories: Histories, papers: int) -> tuple[csr_matrix, Floats]:
@@ -50,12 +50,12 @@ def _read_with(histories: Histories, papers: int) -> tuple[csr_matrix, Floats]:
     first = np.repeat(np.arange(len(after)), after)
     second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(after) - after, after)
     later = csr_matrix((weights[first], (histories.papers[first], histories.papers[second])), (papers, papers))
-    return (later + _EARLIER_WEIGHT * later.T).tocsr(), np.bincount(histories.papers, weights, papers).astype(
+    return (later + EARLIER_READING_WEIGHT * later.T).tocsr(), np.bincount(histories.papers, weights, papers).astype(
         np.float64
     )
 
 
-def citation_lessons(links: Links, random: np.random.Generator) -> Iterator[Lesson]:
+def citation_folds(links: Links, random: np.random.Generator) -> Iterator[Fold]:
     """Hide all the links of some papers, as for a new deposit, and some of the links of others."""
     papers = links.cites.shape[0]
     linked = np.flatnonzero(row_sums(links.cites) + row_sums(links.cites.T.tocsr()))
@@ -64,13 +64,13 @@ def citation_lessons(links: Links, random: np.random.Generator) -> Iterator[Less
     pairs, pair_of = np.unique(
         np.minimum(citing, cited).astype(np.int64) * papers + np.maximum(citing, cited), return_inverse=True
     )
-    size = min(_MOST_ASKED, int(len(linked) * _ASKED_SHARE))
+    size = min(_MOST_QUERIES, int(len(linked) * _QUERY_SHARE))
     order = random.permutation(linked).astype(np.int32)
     for rows in (order[start * size : (start + 1) * size] for start in range(_CITATION_ROUNDS if size else 0)):
         share = np.zeros(papers)
-        share[rows] = random.choice([1.0, 0.4], len(rows))
+        share[rows] = random.choice(HIDDEN_CITATION_SHARES, len(rows))
         hidden = random.random(len(pairs))[pair_of] < np.maximum(share[citing], share[cited])
-        yield Lesson(
+        yield Fold(
             _keeping(links, citing[~hidden], cited[~hidden], share == 1),
             rows,
             _both_ways(citing[hidden], cited[hidden], papers),

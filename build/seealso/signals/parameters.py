@@ -1,0 +1,57 @@
+"""Every fitted constant of the signals and the blend.
+
+They were chosen by hand, one at a time, for nDCG@10 on hepth's citations and on the readers of citeulike-a and a
+library's loans. So figures on those corpora flatter them: see docs/ranking.md. Thresholds were set by reading lists.
+A pair (a, b) is a + b * fullness, where fullness is 0 for two bare titles and 1 for two full abstracts.
+"""
+
+# Terms and phrases. Passages are the title, the keywords and the abstract.
+K1, B = 1.2, 0.75  # BM25's usual values, which were not fitted.
+TERM_PASSAGE_WEIGHTS = (1.5, 1.5, 1.0)
+BIGRAM_WEIGHT = 0.65
+IDF_POWER = 0.8  # idf enters a product twice, which at full strength lets one odd word decide.
+PIVOT_SLOPE = 0.7
+FORMULA_DISCOUNT = 0.65  # For phrases such as "case report".
+POSTINGS_PER_PAPER = 0.25  # What a query reads, for each paper in the corpus.
+KEYPHRASE_PASSAGE_WEIGHTS = (2.0, 2.0, 1.0)
+FREQUENCY, DEPTH, HEIGHT, LIFESPAN = 0.4, 0.3, 0.1, 0.2  # Of a keyphrase.
+
+# Embeddings.
+WHITENING, VARIANCE_FLOOR = 0.2, 0.1
+
+# Links.
+DIRECT_CITATION, COCITATION, COUPLING = 0.35, 0.4, 0.25
+COREAD_COSINE, READ_NEXT = 0.7, 0.3
+DEGREE_SMOOTHING = 1e-3
+
+# The fixed blend.
+WORDS_WEIGHT, MEANING_WEIGHT = (0.3, 1.3), (1.35, -0.6)
+WORDS_ALONE_WEIGHT = 2  # Where a paper has no vector.
+CONTEXT_WEIGHT, SAME_VENUE = (0.7, -0.3), (0.24, -0.12)
+YEAR_GAP_DECAY = 0.14
+CIRCLE_WEIGHT = 0.3
+TYPE_BOOSTS = {"slides": 0.5}
+
+# The text score from which a pair is shown, what is added for bare titles, and its share where context supports it.
+THRESHOLD_WITH_MEANING, THRESHOLD_BY_WORDS, TITLE_DOUBT, THRESHOLD_WITH_CONTEXT = 0.38, 0.16, 0.18, 0.6
+
+# Training.
+EARLIER_READING_WEIGHT = 0.5  # A paper read before the one viewed, against one read after it.
+HIDDEN_CITATION_SHARES = (1.0, 0.4)  # Of a query paper's links: all, as for a new deposit, or some.
+LINEAR_C, LINEAR_TOLERANCE, LEARNING_RATE, SPREAD_FLOOR = 0.05, 1e-3, 0.003, 0.05
+L2_PENALTIES = {"readings": 0.3, "citations": 0.003}  # One reader gives many pairs, which a network would memorise.
+
+# The learned scores. They are added across a reader's views, and a power below 1 favours what several agree on.
+SCORE_POWERS = {"readings": 0.7, "citations": 0.35}
+DIRECT_CITATION_BONUS = 0.12
+POPULARITY_DISCOUNTS = {  # A scale and a power.
+    "coreading: pairs of the candidate": (10, 0.08),
+    "coreading: readers of the candidate": (5, 0.07),
+}
+RECENT_EXPOSURE, NEWEST_YEAR_QUANTILE = 0.9, 0.999
+
+# The choice of phrases for reasons.
+BIGRAM_PREFERENCE, COMMONNESS_POWER = 2.5, 0.3
+
+EPSILON = 1e-9  # Not fitted: it only keeps a divisor from 0.
+SMALLEST_MAXIMUM = 1e-6

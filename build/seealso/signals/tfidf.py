@@ -1,0 +1,38 @@
+"""Terms, which are stems and pairs of stems, and their weights."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from seealso.compute.arrays import Floats
+from seealso.compute.sparse import document_frequency, refilled, row_lengths, scaled
+from seealso.signals.parameters import BIGRAM_WEIGHT, EPSILON, IDF_POWER, K1, PIVOT_SLOPE, TERM_PASSAGE_WEIGHTS
+from seealso.signals.phrases import Occurrences, find_phrases
+from seealso.signals.tokens import Tokens
+
+
+def find_terms(tokens: Tokens) -> Occurrences:
+    found = find_phrases(tokens, 2, TERM_PASSAGE_WEIGHTS)
+    found.counts.indices = found.counts.indices.copy()  # Onto NumPy's huge pages, since rows are read at random.
+    return replace(found, last=found.last[:0].copy())  # Only keyphrases use it, and it is large.
+
+
+def idf(found: Occurrences) -> Floats:
+    """Inverse document frequency, discounted for phrases of little substance."""
+    papers = found.counts.shape[0]
+    values: Floats = np.log((papers + 1) / (document_frequency(found.counts) + 0.5))
+    return values * found.substance
+
+
+def tfidf(terms: Occurrences) -> csr_matrix:
+    """Saturating counts times idf, with pivoted lengths (Singhal et al. 1996): rows are about of unit length."""
+    counts = terms.counts
+    weights = idf(terms) ** IDF_POWER * np.where(terms.lengths > 1, BIGRAM_WEIGHT, 1)
+    matrix = scaled(refilled(counts, counts.data / (counts.data + np.float32(K1))), columns=weights)
+    lengths = row_lengths(matrix)
+    return scaled(matrix, rows=1 / (lengths**PIVOT_SLOPE * mean_length(lengths) ** (1 - PIVOT_SLOPE)))
+
+
+def mean_length(lengths: Floats) -> float:
+    return float(lengths.sum()) / max(len(lengths), 1) + EPSILON
