@@ -18,7 +18,7 @@ _COMMANDS = "seealso.cli.commands"
 
 
 class _Commands(click.Group):
-    """Each module in `commands/` has one `command`, and imports its heavy libraries only when that runs."""
+    """Loads the `command` of each module in `commands/`. Those import their heavy libraries only when run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         folder = Path(__file__).with_name("commands")

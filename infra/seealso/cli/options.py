@@ -10,5 +10,5 @@ published_at = click.option(
 
 
 def as_names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
-    """The callback of an option that takes names between commas or spaces."""
+    """Split an option's value into names, at commas or spaces."""
     return None if text is None else text.replace(",", " ").split()

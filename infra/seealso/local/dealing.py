@@ -43,7 +43,7 @@ def deal_readings(readings: pl.DataFrame, addresses: Mapping[str, str], path: Pa
 
 
 def _line(paper: Paper, source_id: str, address: str, addresses: Mapping[str, str]) -> Line:
-    """References go by address, since an id means nothing on the other site."""
+    """Describe one copy, with references by address, since an id means nothing on the other site."""
     dois = (alias for copy in paper.copies for alias in copy.aliases if alias.startswith("doi:"))
     return Line(
         id=source_id,

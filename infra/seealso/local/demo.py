@@ -40,7 +40,7 @@ class Demo:
 
 @contextmanager
 def running_demo(given: Settings, folder: Path, *, port: int = 0, simulate: bool = False) -> Iterator[Demo]:
-    """`given` names the sources. `folder` takes what was read from them, and the build, in `out`."""
+    """Build the sources that `given` names into `folder`, and serve them with two mock repositories."""
     with LocalStack(port) as stack:
         servers = {site: stack.server() for site in TITLES}
         # Each name under .localhost is a site of its own to a browser, as two universities would be.
@@ -92,7 +92,7 @@ def _dealt(given: Settings, origins: dict[str, str], folder: Path, *, experiment
 
 
 def _simulated_report(out: Path) -> str:
-    """Returns the token of a link to the consortium's report."""
+    """Report on simulated traffic, and return the token of a link to the consortium's report."""
     from seealso.local.simulation import simulate_events
     from seealso.publishing.destination import in_folder
     from seealso.readings.service.frame import events_frame

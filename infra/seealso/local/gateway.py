@@ -39,7 +39,7 @@ class Gateway:
 
 
 def lambda_event(request: Request, origin_secret: str) -> dict[str, Any]:
-    """Payload format 2.0, with the header that CloudFront adds."""
+    """Turn a request into an event of payload format 2.0, with the header that CloudFront adds."""
     headers = {name.lower(): value for name, value in request.headers}
     cookies = headers.pop("cookie", None)
     event: dict[str, Any] = {

@@ -17,11 +17,11 @@ class _Quiet(WSGIRequestHandler):
     disable_nagle_algorithm = True
 
     def log(self, type: str, message: str, *args: Any) -> None:
-        """Requests are not logged: their lines would hold addresses and report tokens."""
+        """Log nothing, since a request's line would hold addresses and report tokens."""
 
 
 class Server:
-    """It holds its port from the start, so that its address can go into what it will serve."""
+    """A server that holds its port from the start, so that its address can go into what it will serve."""
 
     def __init__(self, port: int = 0) -> None:
         try:
@@ -39,7 +39,7 @@ class Server:
         return f"http://{host}:{self._server.port}"
 
     def serve(self, app: WSGIApplication) -> None:
-        """Calling it again changes the application."""
+        """Start serving `app`, in place of any earlier one."""
         self._server.app = app
         if not self._thread.is_alive():
             self._thread.start()

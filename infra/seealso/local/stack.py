@@ -22,7 +22,7 @@ from seealso.readings.service.collect import collect_usage
 
 
 class LocalStack:
-    """Runs from when it is made until it is closed. Set the fields of `api` and `cdn` to inject faults."""
+    """The service, which runs until it is closed. Set the fields of `api` and `cdn` to inject faults."""
 
     def __init__(self, port: int = 0) -> None:
         self._servers = ExitStack()
@@ -54,7 +54,7 @@ class LocalStack:
         self._servers.close()
 
     def server(self, port: int = 0) -> Server:
-        """A port that is closed with the stack, for when its address is needed before its application exists."""
+        """Open a port that closes with the stack, for when its address is needed before its application exists."""
         server = Server(port)
         self._servers.callback(server.close)
         return server

@@ -20,7 +20,7 @@ class Storage:
 
 
 def create_storage(s3: "S3Client", dynamodb: "DynamoDBClient", name: str = "seealso") -> Storage:
-    """For moto, whose CloudFormation skips much of the template. The clients' region must be us-east-1."""
+    """Create the table and buckets in us-east-1, since moto's CloudFormation skips much of the template."""
     resources = load_template()["Resources"]
     storage = Storage(f"{name}-public", f"{name}-private", f"{name}-table")
     for bucket, resource in ((storage.public_bucket, "PublicBucket"), (storage.private_bucket, "PrivateBucket")):
