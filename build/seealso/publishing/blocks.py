@@ -33,6 +33,7 @@ def block(destination: Destination, identifiers: Sequence[str], site: str | None
 
 
 def unblock(destination: Destination, identifiers: Sequence[str], site: str | None = None) -> dict[str, Block]:
+    """Lift the papers' blocks, and return those by key."""
     release = Release(required_manifest(destination), destination.private)
     before = read_ledger(destination)
     blocks = {}

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from filelock import FileLock
 
@@ -16,6 +16,8 @@ from seealso.state.replacing import replacing
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+
+S3: TypeAlias = "S3Client"  # The stubs are not installed at run time.
 
 _DELETE_BATCH = 1000
 _LOST_RACE = {"PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey"}
@@ -92,7 +94,7 @@ class WritableFolder(FolderStore):
 
 
 class WritableBucket(BucketStore):
-    def __init__(self, client: "S3Client", bucket: str, prefix: str = "", *, served: bool = False) -> None:
+    def __init__(self, client: S3, bucket: str, prefix: str = "", *, served: bool = False) -> None:
         super().__init__(client, bucket)
         self.prefix = prefix
         self._served = served
@@ -166,5 +168,5 @@ def in_folder(out: Path) -> Destination:
     return Destination(WritableFolder(out / "public"), WritableFolder(out / "private"))
 
 
-def in_buckets(client: "S3Client", public: str, private: str) -> Destination:
+def in_buckets(client: S3, public: str, private: str) -> Destination:
     return Destination(WritableBucket(client, public, served=True), WritableBucket(client, private))

@@ -4,23 +4,19 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from seealso.publishing.destination import Destination, WritableStore, in_buckets, in_folder
+from seealso.publishing.destination import S3, Destination, WritableStore, in_buckets, in_folder
 from seealso.publishing.ledger import read_ledger
 from seealso.publishing.live import publish
 from seealso.publishing.pruning import prune
 from seealso.release.manifest import MANIFEST, Manifest, release_folder
 from seealso.release.reader import open_release
 
-if TYPE_CHECKING:
-    from mypy_boto3_s3 import S3Client
-
 CONNECTIONS = 32
 _REPORT_LINKS = "links"
 
 
-def upload_release(out: Path, s3_client: "S3Client", public_bucket: str, private_bucket: str) -> Manifest:
+def upload_release(out: Path, s3_client: S3, public_bucket: str, private_bucket: str) -> Manifest:
     local, destination = in_folder(out), in_buckets(s3_client, public_bucket, private_bucket)
     manifest, ledger = open_release(out).manifest, read_ledger(local)
     copy_reports(out, destination)

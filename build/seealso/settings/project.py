@@ -75,8 +75,8 @@ class Settings(Section, frozen=True, kw_only=True):
                 raise ValueError(f"site {site.name!r} excludes {min(unknown)!r}, which is not a site")
 
 
-def load_settings(path: Path) -> Settings:
-    """Paths in the settings are relative to the file's folder."""
+def load_settings(path: Path = Path(SETTINGS_FILE)) -> Settings:
+    """Read and check a settings file. Paths in it are relative to its folder."""
     try:
         return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
     except FileNotFoundError:

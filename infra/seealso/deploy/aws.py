@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import boto3
 from boto3.exceptions import Boto3Error
@@ -12,13 +11,11 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, 
 from seealso.errors import UserError
 from seealso.events.dynamodb.store import DynamoStore
 from seealso.events.store import EventStore
+from seealso.publishing.destination import S3
 from seealso.publishing.upload import CONNECTIONS
 
-if TYPE_CHECKING:
-    from mypy_boto3_s3 import S3Client
 
-
-def s3_client(session: boto3.Session) -> "S3Client":
+def s3_client(session: boto3.Session) -> S3:
     # S3 asks a client to slow down while it spreads a new prefix over its servers.
     patient = Config(max_pool_connections=CONNECTIONS, retries={"mode": "standard", "max_attempts": 8})
     return session.client("s3", config=patient)

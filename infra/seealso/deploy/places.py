@@ -35,7 +35,7 @@ def open_destination(out: str | None) -> Iterator[Destination]:
         if out is None:
             if not Path(SETTINGS_FILE).exists():
                 raise UserError(f"There is no {SETTINGS_FILE} here to name a stack. For a build's folder, give --out.")
-            yield open_stack(load_settings(Path(SETTINGS_FILE)).deployment).destination
+            yield open_stack(load_settings().deployment).destination
         elif out.startswith("s3://"):
             yield at_address(out)
         elif Path(out).is_dir():

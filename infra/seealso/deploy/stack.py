@@ -2,18 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import boto3
 from botocore.exceptions import ClientError
 
 from seealso.deploy.aws import s3_client
 from seealso.errors import UserError
-from seealso.publishing.destination import Destination, WritableBucket, in_buckets
+from seealso.publishing.destination import S3, Destination, WritableBucket, in_buckets
 from seealso.settings.deployment import DeploymentSettings
-
-if TYPE_CHECKING:
-    from mypy_boto3_s3 import S3Client
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class Stack:
         return self.outputs["Address"]
 
     @cached_property
-    def s3(self) -> "S3Client":
+    def s3(self) -> S3:
         return s3_client(self.session)
 
     @cached_property

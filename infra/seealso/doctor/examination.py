@@ -19,7 +19,7 @@ def examine(address: str | None, pages: Sequence[str], sample: int) -> Iterator[
         if address is None:
             if not Path(SETTINGS_FILE).exists():
                 raise UserError(f"There is no {SETTINGS_FILE} here to name a stack. Give the service's --address.")
-            settings = load_settings(Path(SETTINGS_FILE))
+            settings = load_settings()
             stack = open_stack(settings.deployment)
             address = stack.address
             yield from _until_fault(account.check_stack(stack, client))

@@ -24,7 +24,7 @@ class Chart(msgspec.Struct, frozen=True):
     y: tuple[str, ...]  # Keys of columns.
 
 
-class Figure(msgspec.Struct, frozen=True, kw_only=True):
+class Figure(msgspec.Struct, frozen=True):
     """A table. Its CSV has every row and key; the page has `columns` of the first `shown` rows, or else charts."""
 
     name: str  # Of the CSV file. Figures that share a name share the file.
@@ -57,6 +57,11 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     subtitle: str
     simulated: bool
     sections: list[Section]
+
+
+def label(key: str, heading: str = "") -> Column:
+    """Make a column of text, headed by its key unless told otherwise."""
+    return Column(key, heading or key.capitalize(), "text")
 
 
 def present(figures: Iterable[Figure]) -> list[Figure]:

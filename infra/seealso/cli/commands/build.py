@@ -1,27 +1,24 @@
 """`seealso build`"""
 
-import logging
 from typing import Any
 
 import click
 
-from seealso.cli.options import SOURCE_FAILED, as_names
-
-log = logging.getLogger(__name__)
+from seealso.cli.options import FORCE_HELP, SOURCE_FAILED, as_names, embedding_model, harvested_sets, log, readings_file
 
 
 @click.command("build", short_help="Make a release from files or repositories.")
 @click.argument("sources", nargs=-1)
 @click.option("--out", required=True, metavar="DIR", help="A folder, or an s3:// address, for the release and state.")
-@click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")
+@harvested_sets
 @click.option("--look-up/--no-look-up", default=None, help="Ask Crossref and DataCite about all records, or none.")
-@click.option("--readings", metavar="FILE", help="Loans or a usage log, as CSV or xlsx.")
+@readings_file
 @click.option("--column", "columns", multiple=True, metavar="ROLE=NAME", help="Name a column of the readings.")
 @click.option("--date-order", type=click.Choice(["day-first", "month-first"]), help="Of dates in the readings.")
 @click.option("--signals", metavar="A,B", callback=as_names, help="Use only these signals, such as terms,authors.")
-@click.option("--model", metavar="NAME", help="The embedding model: a Hugging Face name or a folder.")
+@embedding_model
 @click.option("--scheduler", metavar="ADDRESS", help="Share the work through this Dask scheduler.")
-@click.option("--force", is_flag=True, help="Publish even if a source shrank sharply, or a rollback holds.")
+@click.option("--force", is_flag=True, help=FORCE_HELP)
 def command(sources: tuple[str, ...], columns: tuple[str, ...], **options: Any) -> None:
     """Make a release from SOURCES: files, folders and repositories' addresses. With none, follow seealso.toml."""
     from seealso.library import build

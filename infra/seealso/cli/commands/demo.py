@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from seealso.cli.options import as_names
+from seealso.cli.options import FOLDER, as_names, harvested_sets, readings_file
 
 
 @click.command("demo", short_help="Run the whole service on this machine, with no AWS account.")
 @click.argument("sources", nargs=-1)
-@click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")
-@click.option("--readings", metavar="FILE", help="Loans or a usage log, as CSV or xlsx.")
+@harvested_sets
+@readings_file
 @click.option(
     "--signals",
     metavar="A,B",
@@ -20,10 +20,7 @@ from seealso.cli.options import as_names
 @click.option("--simulate", is_flag=True, help="Play made-up traffic, and print the address of its report.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Of the service. By default, any free one.")
 @click.option(
-    "--keep",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Keep the harvest and the build here, so that the next run is quicker.",
+    "--keep", type=FOLDER, metavar="DIR", help="Keep the harvest and the build here, so that the next run is quicker."
 )
 def command(
     sources: tuple[str, ...],

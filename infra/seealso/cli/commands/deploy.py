@@ -1,19 +1,16 @@
 """`seealso deploy`"""
 
-import logging
 from pathlib import Path
 
 import click
 
-from seealso.cli.options import SOURCE_FAILED
-
-log = logging.getLogger(__name__)
+from seealso.cli.options import FORCE_HELP, SOURCE_FAILED, log
 
 
 @click.command("deploy", short_help="Make or update the service on AWS.")
 @click.option("--settings-only", is_flag=True, help="Leave the stack as it is: upload the settings, and build.")
 @click.option("--no-wait", is_flag=True, help="Start the build, and return at once.")
-@click.option("--force", is_flag=True, help="Publish even if a source shrank sharply, or a rollback holds.")
+@click.option("--force", is_flag=True, help=FORCE_HELP)
 @click.option("--yes", is_flag=True, help="Remove the sites that seealso.toml no longer has, without asking.")
 def command(settings_only: bool, no_wait: bool, force: bool, yes: bool) -> None:
     """Make or update the service on AWS from seealso.toml, build, and print the script tag."""

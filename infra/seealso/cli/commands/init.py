@@ -1,10 +1,8 @@
 """`seealso init`"""
 
-import logging
-
 import click
 
-log = logging.getLogger(__name__)
+from seealso.cli.options import log
 
 
 @click.command("init", short_help="Write a first seealso.toml.")

@@ -1,17 +1,16 @@
 """`seealso inspect`"""
 
-import logging
 import sys
 from pathlib import Path
 
 import click
 
-log = logging.getLogger(__name__)
+from seealso.cli.options import harvested_sets, log
 
 
 @click.command("inspect", short_help="Print a source's records as they were understood.")
 @click.argument("sources", nargs=-1, required=True)
-@click.option("--set", "sets", multiple=True, metavar="SET", help="Harvest only this OAI-PMH set. May be repeated.")
+@harvested_sets
 def command(sources: tuple[str, ...], sets: tuple[str, ...]) -> None:
     """Print the records of SOURCES as understood, and say what was skipped."""
     from tempfile import TemporaryDirectory

@@ -1,27 +1,19 @@
 """`seealso report`"""
 
-import logging
 from datetime import datetime
 from pathlib import Path
 
 import click
 
+from seealso.cli.options import FOLDER, log
 from seealso.errors import UserError
-
-log = logging.getLogger(__name__)
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("report")
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    metavar="FOLDER",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the page and CSV files go.",
-)
+@click.argument("folder", metavar="[DIR]", required=False, type=FOLDER)
+@click.option("--out", required=True, metavar="FOLDER", type=FOLDER, help="Where the page and CSV files go.")
 @click.option("--site", metavar="NAME", help="Report on one site, not on all members.")
 @click.option("--since", metavar="YYYY-MM-DD", type=_DAY, help="The first day of traffic and survey figures.")
 @click.option("--until", metavar="YYYY-MM-DD", type=_DAY, help="Their last day.")

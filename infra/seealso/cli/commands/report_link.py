@@ -1,14 +1,9 @@
 """`seealso report-link`"""
 
-import logging
-from pathlib import Path
-
 import click
 
-from seealso.cli.options import published_at
+from seealso.cli.options import log, published_at
 from seealso.errors import UserError
-
-log = logging.getLogger(__name__)
 
 
 @click.group("report-link", short_help="Manage private links to reports.")
@@ -30,7 +25,7 @@ def create(site: str | None, consortium: bool, holder: str, out: str | None) -> 
     from seealso.publishing.live import manifest_at
     from seealso.reports.names import CONSORTIUM, check_site
     from seealso.reports.sharing import create_link, link_address
-    from seealso.settings.project import SETTINGS_FILE, load_settings
+    from seealso.settings.project import load_settings
 
     with open_destination(out) as destination:
         manifest = manifest_at(destination)
@@ -38,7 +33,7 @@ def create(site: str | None, consortium: bool, holder: str, out: str | None) -> 
             raise UserError("Nothing has been built there yet, so there is no report to link to.")
         if site is not None:
             check_site(site, manifest)
-        service = "" if out else open_stack(load_settings(Path(SETTINGS_FILE)).deployment).address
+        service = "" if out else open_stack(load_settings().deployment).address
         token = create_link(destination.private, site or CONSORTIUM, holder)
     click.echo(link_address(service, token))
     log.info("Anyone who has this link can read the report, until `seealso report-link revoke`.")

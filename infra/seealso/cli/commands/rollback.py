@@ -1,12 +1,8 @@
 """`seealso rollback`"""
 
-import logging
-
 import click
 
-from seealso.cli.options import published_at
-
-log = logging.getLogger(__name__)
+from seealso.cli.options import log, published_at
 
 
 @click.command("rollback")

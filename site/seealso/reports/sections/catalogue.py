@@ -3,14 +3,26 @@
 import polars as pl
 
 from seealso.catalogue.health import Health
-from seealso.reports.model import Column, Figure, Section, present, rows_of
+from seealso.reports.model import Column, Figure, Section, label, present, rows_of
 from seealso.reports.wording import counted
 
 MOST_TO_FIX = 5000  # Rows in a CSV of papers to put right, which keeps it within one reply of the API.
 MOST_CITED = 100
 
 _PAPER = Column("title", "Paper", "paper")
-_NAMED = pl.col("title").str.head(150), "id", "url"
+_CHECK_COLUMNS = [label("check"), Column("count", "Count"), label("advice", "What to do")]
+_ERROR_COLUMNS = [label("source"), label("error", "What happened"), Column("builds", "Builds in a row")]
+_ADVICE = {
+    "Pages with no list": "No other paper is close enough. Add an abstract or keywords, or show all members’ papers.",
+    "Missing abstracts": "Add them in the repository. A title alone gives a weaker list.",
+    "Papers with duplicates merged": "Each is listed once. "
+    "If two records are on one site, remove one; if they differ, give each its own DOI.",
+    "Harvest errors": "Check that the source answers. Its earlier records are used meanwhile.",
+    "Harvests unfinished": "Wait: a long harvest goes on in the next build.",
+    "Views of unknown pages": "New items join at the next build. "
+    "If this keeps growing, check that the sources cover every collection.",
+    "Records skipped": "Run “seealso inspect” on each source to see why.",
+}
 _MEASURES = {
     "citations": ("By citations", "How often each paper is cited."),
     "pagerank": ("By PageRank", "A citation is worth more when it comes from a well-cited paper."),
@@ -26,59 +38,21 @@ def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown
     whole = not site or len(build.sources) == 1
     own = {*build.errors, *build.unfinished} if whole else set(build.sources.get(site or "", ()))
     errors = {source: text for source, text in build.errors.items() if source in own}
-    checks = [
-        (
-            "Pages with no list",
-            unlisted.height,
-            "No other paper is close enough. Add an abstract or keywords, or show all members’ papers.",
-        ),
-        ("Missing abstracts", bare.height, "Add them in the repository. A title alone gives a weaker list."),
-        (
-            "Papers with duplicates merged",
-            merged.height,
-            "Each is listed once. If two records are on one site, remove one; if they differ, give each its own DOI.",
-        ),
-        ("Harvest errors", len(errors), "Check that the source answers. Its earlier records are used meanwhile."),
-        (
-            "Harvests unfinished",
-            len(own.intersection(build.unfinished)),
-            "Wait: a long harvest goes on in the next build.",
-        ),
-        (
-            "Views of unknown pages",
-            unknown_views,
-            "New items join at the next build. If this keeps growing, check that the sources cover every collection.",
-        ),
-    ]
+    counts = {
+        "Pages with no list": unlisted.height,
+        "Missing abstracts": bare.height,
+        "Papers with duplicates merged": merged.height,
+        "Harvest errors": len(errors),
+        "Harvests unfinished": len(own.intersection(build.unfinished)),
+        "Views of unknown pages": unknown_views,
+    }
     if whole:
-        checks.append(("Records skipped", build.skipped, "Run “seealso inspect” on each source to see why."))
+        counts["Records skipped"] = build.skipped
+    checks = [{"check": name, "count": n, "advice": _ADVICE[name] if n else "Nothing."} for name, n in counts.items()]
+    failures = [{"source": name, "error": text, "builds": build.failures.get(name, 1)} for name, text in errors.items()]
     figures = [
-        Figure(
-            name="catalogue-health",
-            title="Checks",
-            columns=[
-                Column("check", "Check", "text"),
-                Column("count", "Count"),
-                Column("advice", "What to do", "text"),
-            ],
-            rows=[
-                {"check": name, "count": count, "advice": fix if count else "Nothing."} for name, count, fix in checks
-            ],
-            wide=True,
-        ),
-        Figure(
-            name="harvest-errors",
-            title="Harvest errors",
-            columns=[
-                Column("source", "Source", "text"),
-                Column("error", "What happened", "text"),
-                Column("builds", "Builds in a row"),
-            ],
-            rows=[
-                {"source": name, "error": text, "builds": build.failures.get(name, 1)} for name, text in errors.items()
-            ],
-            wide=True,
-        ),
+        Figure("catalogue-health", "Checks", _CHECK_COLUMNS, checks, wide=True),
+        Figure("harvest-errors", "Harvest errors", _ERROR_COLUMNS, failures, wide=True),
         _to_fix("pages-with-no-list", "Pages with no list", unlisted),
         _to_fix("missing-abstracts", "Missing abstracts", bare),
         _to_fix("duplicates-merged", "Duplicates merged", merged),
@@ -92,44 +66,24 @@ def health_section(facts: pl.DataFrame, build: Health, site: str | None, unknown
 
 
 def citations_section(facts: pl.DataFrame) -> Section:
-    # With no citations every paper has the same rank, which says nothing.
-    figures = [
-        Figure(
-            name=f"most-cited-{measure}",
-            title=title,
-            columns=[
-                _PAPER,
-                Column(measure, "Citations") if measure == "citations" else Column(measure, "Score", "score"),
-            ],
-            rows=rows_of(
-                facts.filter(_counts(measure), pl.col("hub" if measure == "hub" else "citations") > 0)
-                .sort([measure, "title"], descending=[True, False])
-                .head(MOST_CITED)
-                .select("title", measure, "year", "id", "url")
-            ),
-            note=note,
-            shown=5,
-        )
-        for measure, (title, note) in _MEASURES.items()
-    ]
+    figures = []
+    for measure, (title, note) in _MEASURES.items():
+        # HITS leaves traces that tend to zero on papers outside the densest part of the graph.
+        above_trace = pl.col(measure) > pl.max(measure) / 10_000
+        # With no citations every paper has the same rank, which says nothing.
+        ranked = facts.filter(above_trace, pl.col("hub" if measure == "hub" else "citations") > 0)
+        best = ranked.sort([measure, "title"], descending=[True, False]).head(MOST_CITED)
+        rows = rows_of(best.select("title", measure, "year", "id", "url"))
+        score = Column(measure, "Citations") if measure == "citations" else Column(measure, "Score", "score")
+        figures.append(Figure(f"most-cited-{measure}", title, [_PAPER, score], rows, note=note, shown=5))
     return Section(name="citations", title="Most cited", figures=present(figures))
-
-
-def _counts(measure: str) -> pl.Expr:
-    """HITS leaves traces that tend to zero on papers outside the densest part of the graph."""
-    return pl.col(measure) > pl.max(measure) / 10_000
 
 
 def _to_fix(name: str, title: str, papers: pl.DataFrame) -> Figure:
     newest = papers.sort("year", "key", descending=True, nulls_last=True).head(MOST_TO_FIX)
-    return Figure(
-        name=name,
-        title=title,
-        columns=[_PAPER],
-        rows=rows_of(newest.select(*_NAMED, "year")),
-        note=f"There are {papers.height:,}; the newest come first." if papers.height > MOST_TO_FIX else "",
-        shown=3,
-    )
+    rows = rows_of(newest.select(pl.col("title").str.head(150), "id", "url", "year"))
+    note = f"There are {papers.height:,}; the newest come first." if papers.height > MOST_TO_FIX else ""
+    return Figure(name, title, [_PAPER], rows, note=note, shown=3)
 
 
 def _how_many(count: int, papers: int) -> str:

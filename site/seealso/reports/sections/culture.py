@@ -1,6 +1,6 @@
 """Reading culture."""
 
-import calendar
+from calendar import month_abbr, month_name
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -11,12 +11,12 @@ from seealso.analytics import culture
 from seealso.analytics.attributes import by_attribute
 from seealso.analytics.disclosure import count_readers
 from seealso.analytics.tastes import taste_groups
-from seealso.reports.model import Chart, Column, Figure, Section, Tile, present, rows_of, titled
+from seealso.reports.model import Chart, Column, Figure, Section, Tile, label, present, rows_of, titled
 from seealso.reports.wording import day, spell
 
 MOST_PAPERS = 100
 
-_PAPER, _FIELD = Column("title", "Title", "paper"), Column("field", "A favourite field", "text")
+_PAPER, _FIELD = Column("title", "Title", "paper"), label("field", "A favourite field")
 _READERS = Column("readers", "Readers", bar=True)
 _SOURCES = {
     "readers": (
@@ -48,12 +48,7 @@ def culture_section(
     papers = titled(count_readers(readings, "paper").drop("readings"), facts)
     figures = present(
         [
-            Figure(
-                name="most-read",
-                title="Most read",
-                columns=[_PAPER, _READERS],
-                rows=rows_of(papers.head(MOST_PAPERS)),
-            ),
+            Figure("most-read", "Most read", [_PAPER, _READERS], rows_of(papers.head(MOST_PAPERS))),
             _trending(readings, facts, noun),
             *_seasons(readings, noun),
             *_fields(readings),
@@ -82,65 +77,42 @@ def culture_section(
 
 def _trending(readings: pl.DataFrame, facts: pl.DataFrame, noun: str) -> Figure:
     rising, since = culture.trending(readings)
-    return Figure(
-        name="trending",
-        title="Trending",
-        columns=[_PAPER, Column("before", "Before", blank="under 5"), Column("readers", "Lately", bar=True)],
-        rows=rows_of(titled(rising, facts).head(MOST_PAPERS)),
-        note=f"Readers since {day(since)}, against those in as many {noun} before then." if since else "",
-    )
+    columns = [_PAPER, Column("before", "Before", blank="under 5"), Column("readers", "Lately", bar=True)]
+    note = f"Readers since {day(since)}, against those in as many {noun} before then." if since else ""
+    return Figure("trending", "Trending", columns, rows_of(titled(rising, facts).head(MOST_PAPERS)), note=note)
 
 
 def _seasons(readings: pl.DataFrame, noun: str) -> Iterator[Figure]:
+    charts = [Chart("columns", "month", ("readings",))]
     months = culture.by_month(readings)
+    rows = rows_of(months) if months.height > 1 else []
+    note = "The first and last months may be incomplete."
+    yield Figure("months", "Month by month", [Column("readings", noun.capitalize())], rows, charts=charts, note=note)
+
     seasons = culture.by_season(months)
-    yield Figure(
-        name="months",
-        title="Month by month",
-        columns=[Column("readings", noun.capitalize())],
-        rows=rows_of(months) if months.height > 1 else [],
-        charts=[Chart("columns", "month", ("readings",))],
-        note="The first and last months may be incomplete.",
-    )
     if seasons.height > 1:
         busiest, *_, quietest = seasons.sort("readings", descending=True, maintain_order=True)["month"]
-        yield Figure(
-            name="seasons",
-            title="Seasons",
-            columns=[Column("readings", f"{noun.capitalize()} in an average month")],
-            rows=rows_of(seasons.with_columns(pl.col("month").replace_strict(dict(enumerate(calendar.month_abbr))))),
-            charts=[Chart("columns", "month", ("readings",))],
-            note=f"{calendar.month_name[busiest]} is the busiest month, "
-            f"and {calendar.month_name[quietest]} the quietest.",
-        )
+        columns = [Column("readings", f"{noun.capitalize()} in an average month")]
+        rows = rows_of(seasons.with_columns(pl.col("month").replace_strict(dict(enumerate(month_abbr)))))
+        note = f"{month_name[busiest]} is the busiest month, and {month_name[quietest]} the quietest."
+        yield Figure("seasons", "Seasons", columns, rows, charts=charts, note=note)
 
 
 def _fields(readings: pl.DataFrame) -> Iterator[Figure]:
-    yield Figure(
-        name="fields",
-        title="Fields",
-        columns=[Column("field", "Field", "text"), _READERS],
-        rows=rows_of(count_readers(readings, "field").drop("readings")),
-        note="A reader counts in every field that they read. A classifier gives each title its field, and can err.",
-    )
-    yield Figure(
-        name="field-moves",
-        title="Movement between fields",
-        columns=[Column("from", "From", "text"), Column("to", "To", "text"), _READERS],
-        rows=rows_of(culture.field_moves(readings)),
-        note="Readers who went on from one field to another.",
-        shown=8,
-    )
+    fields = rows_of(count_readers(readings, "field").drop("readings"))
+    note = "A reader counts in every field that they read. A classifier gives each title its field, and can err."
+    yield Figure("fields", "Fields", [label("field"), _READERS], fields, note=note)
+
+    moves, columns = rows_of(culture.field_moves(readings)), [label("from"), label("to"), _READERS]
+    note = "Readers who went on from one field to another."
+    yield Figure("field-moves", "Movement between fields", columns, moves, note=note, shown=8)
 
 
 def _returns(readings: pl.DataFrame, facts: pl.DataFrame) -> Iterator[Figure]:
-    yield Figure(
-        name="visits",
-        title="Readers by number of visits",
-        columns=[Column("visits", "Visits", "text"), _READERS],
-        rows=rows_of(culture.by_visits(readings)),
-        note="A visit is a day on which a reader read or borrowed something.",
-    )
+    visits = rows_of(culture.by_visits(readings))
+    note = "A visit is a day on which a reader read or borrowed something."
+    yield Figure("visits", "Readers by number of visits", [label("visits"), _READERS], visits, note=note)
+
     papers, usual = culture.entry_papers(readings)
     yield Figure(
         name="entry-titles",
@@ -189,7 +161,7 @@ def _attribute(readings: pl.DataFrame, values: pl.Series, facts: pl.DataFrame) -
         name="attributes",
         title=f"Readers by {heading.lower()}",
         columns=[
-            Column("group", heading, "text"),
+            label("group", heading),
             _READERS,
             Column("each", "Loans each", "score"),
             *_if_known(groups),

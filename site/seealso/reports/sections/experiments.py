@@ -8,7 +8,7 @@ from seealso.analytics.experiments.sequential import SMALLEST_GAP
 from seealso.analytics.experiments.verdicts import Comparison
 from seealso.analytics.totals import Totals
 from seealso.release.manifest import Site
-from seealso.reports.model import Column, Figure, Section
+from seealso.reports.model import Column, Figure, Section, label
 from seealso.reports.wording import change, counted, day, roughly
 
 _TOO_LONG = 365  # Days.
@@ -63,7 +63,7 @@ def _rankers(result: Result, title: str, verdict: str) -> Figure:
         title=f"{title}: {'interleaving' if interleaved else 'A/B test'}",
         lead=verdict,
         columns=[
-            Column("ranker", "Ranker", "text"),
+            label("ranker"),
             Column("lists", "Lists"),
             Column("clicked", "Clicked"),
             Column("click_through", "Click-through", "rate", bar=True, interval=("low", "high")),
@@ -100,22 +100,12 @@ def _pairs(result: Result) -> Figure:
         if result.design.method == "interleave"
         else "Rankers have the same chance of each page view, and win it when their list is clicked."
     )
-    return Figure(
-        name="experiment-pairs",
-        title="Head to head",
-        columns=[
-            Column("leader", "Ranker", "text"),
-            Column("other", "Against", "text"),
-            Column("wins", "Won"),
-            Column("losses", "Lost"),
-            Column("gap", "Gap, and its range", "text"),
-        ],
-        rows=[
-            {"site": result.site, "experiment": result.design.id} | _pair_row(pair)
-            for pair in result.verdict.comparisons
-        ],
-        note=f"{winning} The range holds the true gap with 95% confidence, at every look at once.",
-    )
+    score = [Column("wins", "Won"), Column("losses", "Lost")]
+    columns = [label("leader", "Ranker"), label("other", "Against"), *score, label("gap", "Gap, and its range")]
+    experiment = {"site": result.site, "experiment": result.design.id}
+    rows = [experiment | _pair_row(pair) for pair in result.verdict.comparisons]
+    note = f"{winning} The range holds the true gap with 95% confidence, at every look at once."
+    return Figure("experiment-pairs", "Head to head", columns, rows, note=note)
 
 
 def _pair_row(pair: Comparison) -> dict[str, object]:
