@@ -13,6 +13,6 @@ NONE = -1  # Pads a row of candidates.
 
 
 def unit_vectors(vectors: Floats) -> Floats:
-    """Rows of zeros stay so."""
+    """Scale each row to length 1. Rows of zeros stay so."""
     unit: Floats = vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + np.float32(1e-12))
     return unit

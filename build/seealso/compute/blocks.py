@@ -27,7 +27,7 @@ _on_cluster = ContextVar("on_cluster", default=False)
 
 
 def split(rows: Ints, size: int = 1024) -> list[Ints]:
-    """Sizes never depend on the number of workers, so results do not either."""
+    """Split rows into blocks, whose size ignores the number of workers so that results do too."""
     return [rows[start : start + size] for start in range(0, max(len(rows), 1), size)]
 
 
@@ -50,7 +50,7 @@ def _on_threads(work: Callable[[Block], Result], blocks: Sequence[Block]) -> Ite
 
 
 def _on_dask(work: Callable[[Block], Result], blocks: Sequence[Block]) -> Iterator[Result]:
-    """Each worker gets the job's data once. If that is lost with a worker, it is sent again for the blocks left."""
+    """Run the blocks on Dask. Each worker gets the job's data once, and again if it is lost with a worker."""
     done = 0
     for _ in range(_ATTEMPTS):
         job = _Job(work)

@@ -13,6 +13,6 @@ numba.config.CACHE_DIR = str(cache_folder("kernels"))  # type: ignore[attr-defin
 
 
 def kernel(function: Function) -> Function:
-    """Kernels release the interpreter's lock, so threads run them side by side."""
+    """Compile a function with numba. It releases the interpreter's lock, so threads run it side by side."""
     options: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
     return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))

@@ -29,7 +29,7 @@ def scratch(size: int, kind: DTypeLike) -> NDArray[Any]:
 
 
 def give_back_memory() -> None:
-    """Large arrays never reuse the gaps that millions of small objects leave, and glibc keeps those unless asked."""
+    """Return freed heap to the system: glibc keeps the gaps left by small objects, which large arrays never reuse."""
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -11,7 +11,7 @@ Parts = tuple[Ints, Ints, Floats]
 
 
 def parts(matrix: csr_matrix) -> Parts:
-    """One set of types, so that each kernel is compiled once. Unsigned indices spare numba a test on each use."""
+    """Return a matrix's arrays in fixed types, so each kernel compiles once. Unsigned indices spare numba a test."""
     indices = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
     return matrix.indptr.astype(np.int32, copy=False), indices, matrix.data.astype(np.float32, copy=False)
 
@@ -56,7 +56,7 @@ def document_frequency(matrix: csr_matrix) -> Ints:
 
 
 def row_lengths(matrix: csr_matrix) -> Floats:
-    """Never 0, so that they can divide."""
+    """Return each row's Euclidean length, never 0, so that it can divide."""
     lengths: Floats = np.sqrt(row_sums(refilled(matrix, matrix.data**2)) + 1e-12)
     return lengths
 

@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
 
 
 def measure(lists: list[list[int]], answers: list[set[int]], depth: int, papers: int) -> dict[str, Estimate]:
-    """Relevance is binary, and each measure but coverage is a mean over queries. An empty list scores 0.
+    """Score lists by binary relevance. Each measure but coverage is a mean over queries, and an empty list scores 0.
 
     Precision is out of `depth`, however short a list is. Coverage is the share of all papers that some list shows.
     """

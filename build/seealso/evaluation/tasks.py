@@ -29,7 +29,7 @@ class Task:
 
 
 def find_tasks(papers: Sequence[Paper], readings: pl.DataFrame, seed: int) -> list[Task]:
-    """Those that the corpus has enough data for. Authors serve only where there are no citations or readers."""
+    """Make each task that the corpus has data for. Authors serve only where there are no citations or readers."""
     whole, random = Corpus(papers, readings), np.random.default_rng(seed)
     tasks = [*_citations(whole, readings, random), *_readers(whole, random)]
     return tasks or list(_authors(whole, readings, random))

@@ -14,7 +14,7 @@ from seealso.release.reader import Release
 
 
 def block(destination: Destination, identifiers: Sequence[str], site: str | None = None) -> dict[str, Block]:
-    """Blocks all of them or, if one is unknown, none. Returns the blocks by key."""
+    """Block the papers, and return the blocks by key. If one is unknown, none is blocked."""
     release = Release(required_manifest(destination), destination.private)
     before = read_ledger(destination)
     blocks = {}
@@ -69,7 +69,7 @@ def follow_blocks(destination: Destination, papers: Sequence[Paper], anchors: Ma
 
 
 def find_paper(release: Release, identifier: str, site: str | None) -> str | None:
-    """Refuses to guess where two sites use one id for different papers."""
+    """Find a paper's key. Refuses to guess where two sites use one id for different papers."""
     sites = release.manifest["sites"]
     if site and site not in sites:
         raise UserError(f"There is no site {site!r}. The sites are {', '.join(sites)}.")
@@ -80,7 +80,7 @@ def find_paper(release: Release, identifier: str, site: str | None) -> str | Non
 
 
 def _find_block(ledger: Ledger, identifier: str) -> str | None:
-    """Builds leave blocked papers out, and then only the ledger knows them."""
+    """Find a blocked paper's key in the ledger, which alone knows it once a build has left it out."""
     keys = [
         key
         for key, blocked in ledger.blocked.items()

@@ -13,7 +13,7 @@ _SHARDS_OPENED = 8  # Of each set of lists.
 
 
 def faults_of(destination: Destination, manifest: Manifest) -> list[str]:
-    """Every file must be there; the tables must be whole; a sample of shards must open and hold their own aliases."""
+    """List a release's faults: missing files, tables cut short, and sampled shards that are damaged or misplaced."""
     folder = release_folder(manifest["release"])
     public, private = destination.public.sizes(folder), destination.private.sizes(folder)
     faults: list[str | None] = []

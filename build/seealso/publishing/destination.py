@@ -36,7 +36,7 @@ class WritableStore(Store, Protocol):
         """The file, or None if there is none."""
 
     def write(self, path: str, data: bytes) -> None:
-        """Readers see the old file or the new one, never a part."""
+        """Write a file atomically: readers see the old one or the new one, never a part."""
 
     def swap(self, path: str, seen: Version | None, data: bytes) -> bool:
         """Write only if the file is still as it was seen."""

@@ -23,7 +23,7 @@ _RENEW_SECONDS = 60
 
 @contextmanager
 def build_lock(out: Path) -> Iterator[None]:
-    """The operating system frees it when its process ends, however that happens."""
+    """Lock a build folder. The operating system frees the lock when its process ends, however that happens."""
     out.mkdir(parents=True, exist_ok=True)
     lock = FileLock(out / ".build.lock")
     try:
@@ -43,7 +43,7 @@ class _Claim(msgspec.Struct):
 
 
 class Lease:
-    """Renewed while its holder lives, so a killed build holds up the next for one term at most."""
+    """A lock in a bucket. Its holder renews it, so a killed build holds up the next for one term at most."""
 
     def __init__(self, store: WritableStore) -> None:
         self._store = store
@@ -65,12 +65,12 @@ class Lease:
         self._claim(timedelta(0))
 
     def confirm(self) -> None:
-        """Call before each write: a build that slept past its term may have been replaced."""
+        """Check, before a write, that the lease is still held: a build that slept past its term may be replaced."""
         if self._claim(LEASE_TERM):
             raise UserError("This build stalled, and another took its place. It published nothing.")
 
     def _claim(self, term: timedelta, *, take_over: bool = False) -> _Claim | None:
-        """Returns the claim that stands in the way, if any."""
+        """Claim the lease for a term, or return the claim that stands in the way."""
         while True:
             seen, now = self._store.version(LEASE), datetime.now(UTC)
             claim = msgspec.json.decode(seen.data, type=_Claim) if seen else None

@@ -15,7 +15,7 @@ MOST_SUPPRESSED = 20_000
 
 
 def roll_back(destination: Destination, release: str | None = None) -> Manifest:
-    """To the given release, or the one that the live one replaced. Nothing taken down since comes back."""
+    """Go back to the given release, or the one that the live one replaced. Nothing taken down since comes back."""
     required_manifest(destination)
     with exclusive(destination):
         live = required_manifest(destination)

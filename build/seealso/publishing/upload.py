@@ -39,7 +39,7 @@ def copy_release(out: Path, manifest: Manifest, destination: Destination) -> Non
 
 
 def copy_reports(out: Path, destination: Destination) -> None:
-    """Reports that the folder lacks are deleted, since their sites are gone. Links made at the destination stay."""
+    """Copy the reports, and delete those of sites that are gone. Links made at the destination stay."""
     local = in_folder(out).private
     files = local.sizes("reports")
     copy_files(local, destination.private, files)

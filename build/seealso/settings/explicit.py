@@ -17,7 +17,7 @@ _PLUMBING = frozenset(("oai", "oai2", "oai2d", "request", "server", "cgi", "do",
 
 
 def settings_for(sources: Sequence[str], readings: str | None = None, *, sets: Sequence[str] = ()) -> Settings:
-    """Files form one site, and each address is a site. With no source, the readings' own titles are the papers."""
+    """Make settings in which files form one site, and each address another. Readings alone are their own papers."""
     sites: dict[str, list[str | Source]] = {}
     for location in dict.fromkeys(sources or ([readings] if readings else [])):
         if Source(location=location).harvested:
@@ -53,7 +53,7 @@ def local_files(settings: Settings) -> list[str]:
 
 
 def _site_name(address: str) -> str:
-    """The end is kept, since that is what tells the journals of one host apart."""
+    """Name a site after the end of its address, which is what tells the journals of one host apart."""
     parts = _ADDRESS.fullmatch(address)
     if not parts:
         raise UserError(f"{address} is not a valid address.")

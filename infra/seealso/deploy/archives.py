@@ -12,7 +12,7 @@ from seealso.state.replacing import OWNER_ONLY
 
 
 def store_archive(bucket: WritableBucket, path: str, members: Mapping[str, Path]) -> None:
-    """`members` are files or folders, by their names in the archive."""
+    """Upload files or folders as one archive. `members` gives each its name there."""
     with TemporaryFile() as file:
         with tarfile.open(fileobj=file, mode="w", dereference=True) as archive:
             for name, member in members.items():
@@ -22,7 +22,7 @@ def store_archive(bucket: WritableBucket, path: str, members: Mapping[str, Path]
 
 
 def fetch_archive(bucket: WritableBucket, path: str, folder: Path) -> bool:
-    """False if there is none."""
+    """Download and unpack an archive. Returns False if there is none."""
     with TemporaryFile() as file:
         try:
             bucket.client.download_fileobj(bucket.bucket, bucket.prefix + path, file)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import boto3
 
+from seealso.deploy.archives import store_archive
 from seealso.deploy.codebuild import follow_build, start_build
-from seealso.deploy.project import project_files, store_project
+from seealso.deploy.project import PROJECT, project_files
 from seealso.deploy.sam import check_programs, deploy_stack
 from seealso.deploy.stack import Stack, find_stack, open_stack
 from seealso.errors import UserError
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 def launch(
     base: Path, confirm_removal: Callable[[list[str]], object], *, settings_only: bool, force: bool, wait: bool
 ) -> Stack:
-    """Whatever can be checked is checked before anything on AWS changes."""
+    """Deploy the stack, upload the settings and build. What can be checked is, before anything on AWS changes."""
     settings = load_settings(base / SETTINGS_FILE)
     deployment = settings.deployment
     files = project_files(settings, base)
@@ -41,7 +42,7 @@ def launch(
     if not settings_only:
         deploy_stack(deployment, deployment.region or boto3.Session().region_name)
     stack = open_stack(deployment)
-    store_project(stack, files)
+    store_archive(stack.private, PROJECT, files)
     if not deployment.email:
         log.warning("Nobody gets the alarms. Set `email` under [deployment].")
     elif not existing:

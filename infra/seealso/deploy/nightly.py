@@ -57,7 +57,7 @@ def run_nightly(stack: Stack, *, force: bool = False, cache: Path | None = None)
 
 
 def _forget_removed_sites(stack: Stack, status: Status, sites: list[str]) -> None:
-    """The build has dropped their records. Their events and their reports' links go here."""
+    """Delete the events and report links of removed sites. The build has dropped their records."""
     if removed := set(status.sites) - set(sites):
         events = event_store(stack.session, stack.outputs["Table"]).keep_sites(sites)
         for link in list_links(stack.private):
@@ -69,7 +69,7 @@ def _forget_removed_sites(stack: Stack, status: Status, sites: list[str]) -> Non
 
 @contextmanager
 def _kept(stack: Stack, cache: Path | None) -> Iterator[None]:
-    """Stored after a failure too: embedding a large catalogue may take more than one run."""
+    """Fetch the cache, and store it again even after a failure: embedding may take more than one run."""
     if cache is None:
         yield
         return

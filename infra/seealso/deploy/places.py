@@ -17,7 +17,7 @@ _ADDRESS = re.compile(r"s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?:/(.*))?")
 
 
 def at_address(address: str) -> Destination:
-    """Laid out as a build folder is, with `public` and `private` below the prefix."""
+    """Open an s3:// address, laid out as a build folder is, with `public` and `private` below the prefix."""
     parts = _ADDRESS.fullmatch(address)
     if not parts:
         raise UserError(f"{address!r} must look like s3://bucket or s3://bucket/prefix.")

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from seealso.deploy.archives import fetch_archive, store_archive
+from seealso.deploy.archives import fetch_archive
 from seealso.deploy.stack import Stack
 from seealso.errors import UserError
 from seealso.settings.explicit import local_files, settings_for
@@ -13,7 +13,7 @@ PROJECT = "project.tar"
 
 
 def project_files(settings: Settings, base: Path) -> dict[str, Path]:
-    """By their paths from the settings' folder, which the build lays out again."""
+    """List the files to upload, by their paths from the settings' folder, which the build lays out again."""
     names = local_files(settings)
     if (base / settings.ranking.model).is_dir():
         names = [*names, settings.ranking.model]
@@ -34,7 +34,3 @@ def fetch_project(stack: Stack, base: Path) -> Settings:
     if source := stack.parameters.get("Source"):
         return settings_for([source])
     raise UserError("The stack has nothing to build from. Run `seealso deploy`, or set its Source parameter.")
-
-
-def store_project(stack: Stack, files: dict[str, Path]) -> None:
-    store_archive(stack.private, PROJECT, files)

@@ -78,7 +78,7 @@ def build_to_s3(request: BuildRequest, address: str) -> BuildSummary:
 
 
 def _refuse_if_public(private: WritableBucket) -> None:
-    """A bucket made for a website often lets anyone read all of it, and the state holds imported loans."""
+    """Refuse a bucket that anyone can read, as a website's often is: the state holds imported loans."""
     anyone = boto3.client("s3", private.client.meta.region_name, config=Config(signature_version=UNSIGNED))
     try:
         anyone.get_object(Bucket=private.bucket, Key=private.prefix + LEASE)["Body"].close()

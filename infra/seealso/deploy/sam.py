@@ -29,7 +29,7 @@ def check_programs() -> None:
 
 
 def parameters_of(settings: DeploymentSettings) -> dict[str, str]:
-    """Every parameter, because CloudFormation keeps the old value of one that is left out."""
+    """Give every template parameter its value: CloudFormation keeps the old value of one that is left out."""
     values = asdict(settings) | {"build_size": settings.build_size.upper(), "source": ""}
     del values["stack"], values["region"]
     return {name.title().replace("_", ""): str(value) for name, value in values.items()}
@@ -49,7 +49,7 @@ def deploy_stack(settings: DeploymentSettings, region: str) -> None:
 
 
 def copy_stack_files(folder: Path) -> None:
-    """SAM writes beside the template, and an installed package is no place for that."""
+    """Copy the template and its sources to a folder, since SAM writes beside the template."""
     for name in STACK_FILES:
         source = project_folder() / name
         if source.is_dir():

@@ -15,12 +15,12 @@ _NAME = "%Y%m%dT%H%M%S"
 
 
 def list_snapshots(bucket: WritableBucket) -> dict[str, int]:
-    """Their sizes by name, oldest first."""
+    """List the snapshots' sizes by name, oldest first."""
     return {Path(path).stem: size for path, size in sorted(bucket.sizes("state").items()) if path.endswith(".tar")}
 
 
 def next_snapshot(bucket: WritableBucket) -> str:
-    """Later than every other, even if this machine's clock is behind."""
+    """Name a new snapshot, later than every other even if this machine's clock is behind."""
     after = [_time(name) + timedelta(seconds=1) for name in list_snapshots(bucket)]
     return max([datetime.now(UTC), *after]).strftime(_NAME)
 
@@ -40,12 +40,12 @@ def store_state(bucket: WritableBucket, state: Path, name: str) -> None:
 
 
 def prune_snapshots(bucket: WritableBucket, now: datetime) -> None:
-    """Only after a run that succeeded, so that weeks of failure cannot push out the last good catalogue."""
+    """Delete old snapshots. Call it only after a good run, so that failures cannot push out the last good one."""
     bucket.delete(_path(name) for name in list(list_snapshots(bucket))[:-1] if now - _time(name) > KEEP_SNAPSHOTS)
 
 
 def restore_snapshot(bucket: WritableBucket, name: str) -> None:
-    """Copy it to be the newest. The one that it replaces is kept, so a restore can be undone."""
+    """Copy a snapshot to be the newest. The one that it replaces is kept, so a restore can be undone."""
     with Lease(bucket):
         if name not in list_snapshots(bucket):
             raise UserError(f"There is no snapshot {name!r}. `seealso restore` lists them.")

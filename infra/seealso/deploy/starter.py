@@ -52,5 +52,5 @@ def _checked(source: str) -> str:
 
 
 def _toml(value: str | Sequence[str]) -> str:
-    """JSON's strings and arrays are TOML's too."""
+    """Spell a value as TOML, whose strings and arrays are JSON's too."""
     return json.dumps(value, ensure_ascii=False)

@@ -74,7 +74,6 @@ def check_alarms(stack: Stack) -> Iterator[Finding]:
         yield Finding("FAIL", "The alarms' address is not confirmed.", fix)
     else:
         yield Finding("warn", "Nobody gets the alarms.", "Set `email` under [deployment], and run `seealso deploy`.")
-    for alarm in stack.session.client("cloudwatch").describe_alarms(ActionPrefix=topic, StateValue="ALARM")[
-        "MetricAlarms"
-    ]:
+    raised = stack.session.client("cloudwatch").describe_alarms(ActionPrefix=topic, StateValue="ALARM")
+    for alarm in raised["MetricAlarms"]:
         yield Finding("warn", f"An alarm is raised: {alarm['AlarmDescription'].partition('. ')[0]}.")

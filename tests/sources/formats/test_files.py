@@ -192,6 +192,7 @@ def test_bad_entries_of_other_formats_are_reported(tmp_path, caplog):
         ("title\nRécolte".encode("cp1252"), "not UTF-8"),
         ("title\nBees".encode("utf-16"), "UTF-16"),
         (gzip.compress(json.dumps(PAPER).encode())[:-9], "cut short"),
+        (b"\r".join([json.dumps(PAPER).encode()] * 2), "lines end with CR alone"),
         ('[\n{"id": "a",', "not valid JSON"),
         ("<html><head><title>Home</title></head></html>", "not an item's page"),
         (item_page("A collection", author=None, date=None), "no author, date or DOI"),

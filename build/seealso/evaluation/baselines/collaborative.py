@@ -17,7 +17,7 @@ Similarity = Callable[[Counts, Counts, int, int], Counts]
 
 
 def cosine(shared: Counts, theirs: Counts, mine: int, papers: int) -> Counts:
-    """From how many papers each other reader shares with this one, and how many each has."""
+    """Compute the cosine with each other reader, from the papers that they share and the number that each has."""
     return shared / np.sqrt(np.maximum(theirs * mine, 1))
 
 

@@ -14,7 +14,7 @@ def shortened(title: str) -> str:
 
 
 def stored_card(paper: Paper, cited: int) -> bytes:
-    """As JSON, which takes a third of the memory."""
+    """Encode a paper's card as JSON, which takes a third of the memory."""
     description: Description = {"key": paper.key, "title": shortened(paper.title)}
     if paper.language:
         description["lang"] = paper.language

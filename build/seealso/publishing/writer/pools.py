@@ -13,7 +13,7 @@ from seealso.settings.project import Settings, SiteSettings
 
 @dataclass
 class Pool:
-    """Neighbours are retrieved for each pool apart: filtering a consortium's would leave a small site nothing."""
+    """The papers that a list may draw on. Each has its own neighbours: a small site has few in a consortium's."""
 
     ranker: str
     targets: Mask

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class ReleaseWriter:
-    """Takes what it needs of the papers on creation, as columns, so that they can be freed before ranking."""
+    """Writes a release's files. It copies what it needs of the papers, so that they can be freed before ranking."""
 
     def __init__(self, out: Path, release: str, corpus: Corpus, settings: Settings) -> None:
         papers = corpus.papers
@@ -88,7 +88,7 @@ class ReleaseWriter:
 
 
 def _showable(lists: Lists, fields: Ints, ranker: str) -> Mask:
-    """What `rank` gives a reader with no history."""
+    """Mark the neighbours that `rank` shows to a reader with no history."""
     if not ranker.startswith(FIELD_FILTER):
         return lists.strong
     own = fields[lists.rows, None]

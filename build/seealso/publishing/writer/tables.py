@@ -68,7 +68,7 @@ class Neighbourhoods:
         ]
 
     def write(self, stem: Path, lists: Lists, others: Lists | None, targets: Mask) -> None:
-        """`others` gives papers from other sites, which a reader's history may hold, their neighbours in the pool."""
+        """Write the table of neighbourhoods. `others` has those of other sites' papers, which a history may hold."""
 
         hosted = np.zeros(len(targets), np.bool_)
         hosted[lists.rows] = True

@@ -17,6 +17,7 @@ from seealso.sources.record import BadRecordError, Record, Skipped
 
 _LONGEST_LINE = 32 << 20
 _WHOLE_LINE = re.compile(rb"^\{.*\}[ \t\r]*$", re.MULTILINE)
+_CR_BETWEEN_LINES = re.compile(rb"\}[ \t]*\r\s*\{")
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _ENVELOPES = ("message", "data", "items", "results", "hits", "papers", "records")
 _LINE = msgspec.json.Decoder(Line)
@@ -57,6 +58,8 @@ def records_in(document: Any, place: str, skipped: Skipped) -> Iterator[Record]:
 def _read_lines(file: IO[bytes], skipped: Skipped) -> Iterator[Record]:
     for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1):
         skipped.line = number
+        if number == 1 and _CR_BETWEEN_LINES.search(line):
+            raise UserError("its lines end with CR alone. Save it with LF or CRLF line ends")
         if len(line) == _LONGEST_LINE:
             raise UserError(f"line {number} is longer than {_LONGEST_LINE >> 20} MB. Save one record a line")
         try:
