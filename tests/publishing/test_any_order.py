@@ -55,6 +55,7 @@ class Site(RuleBasedStateMachine):
         self.blocks = {}  # By the address that was blocked, those of its paper's copies.
         self.together = set()  # Pairs of addresses that were ever one paper.
         self.build()
+        assert len({card["url"] for card in visible_cards(in_folder(self.out))}) == len(self.deposits)
 
     def teardown(self):
         self.temporary.cleanup()
@@ -154,8 +155,6 @@ class Site(RuleBasedStateMachine):
         tainted = set(self.blocked)  # A block also holds for the copies that a paper has, or had.
         for _ in deposits:
             tainted |= {other for url, other in self.together if url in tainted}
-        listed = {card["title"] for card in visible_cards(in_folder(self.out))}
-        assert listed
         for deposit in deposits:
             if deposit.work not in restricted and deposit.url not in tainted:
                 key = release.resolve(deposit.url)

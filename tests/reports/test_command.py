@@ -71,8 +71,12 @@ def test_catalogue_health_is_each_sites_own(tmp_path):
         "north": [*north, {"id": "4", "title": "Medieval tax rolls"}],
         "south": [{"id": "5", "title": "Wild bees"}],
     }
+    for site, own in papers.items():
+        papers[site] = [record | {"url": f"https://{site}.example/{record['id']}"} for record in own]
     more = tmp_path / "more.jsonl"
-    more.write_text('{"id": "6", "title": "Wild bees in gardens of the south", "abstract": "Bees again."}')
+    more.write_text(
+        '{"id": "https://south.example/6", "title": "Wild bees in gardens of the south", "abstract": "Bees again."}'
+    )
     south = {"sources": ["south.jsonl", "more.jsonl"]}
     build_sites(tmp_path, papers, south=south)
     more.unlink()

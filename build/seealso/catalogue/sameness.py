@@ -118,7 +118,7 @@ def _two_deposits(one: Item, other: Item) -> bool:
 def _recurs(item: Item) -> bool:
     """Whether the title may come again with each issue or year, as an editorial's or an organisation's does."""
     authors = item.record.authors
-    nameless = not authors and not is_distinctive(item.title_key)
+    nameless = not (authors or item.record.abstract or is_distinctive(item.title_key))
     return nameless or is_recurring(item.title_key) or (bool(authors) and all(map(is_organisation, authors)))
 
 

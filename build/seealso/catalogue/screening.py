@@ -21,9 +21,9 @@ def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
     subjectless = _front_matter(papers, titles)
     # A notice has a list of its own, which leads to the paper that it concerns.
     notices = np.array([is_notice(paper.title) for paper in papers], np.bool_)
-    # A card needs a link. A corpus with none, such as a library's books, is still ranked for the command line.
+    # A card needs a link. A corpus that mostly has none, such as a library's books, is for the command line.
     linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
-    return subjectless, ~subjectless & ~notices & (linked | ~linked.any()), _versions(papers, titles)
+    return subjectless, ~subjectless & ~notices & (linked | (2 * linked.sum() < len(linked))), _versions(papers, titles)
 
 
 def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:
