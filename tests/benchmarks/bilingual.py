@@ -1,6 +1,6 @@
 """Do a model's lists cross languages? Twelve subjects, each titled in English and otherwise in another language.
 
-python -m tests.benchmarks.bilingual MODEL
+python -m tests.benchmarks.bilingual [MODEL]
 
 The titles are model-written, and each pair shares no word.
 """
@@ -25,7 +25,7 @@ PAIRS = [
 ]
 
 
-def main(model):
+def main(model="auto"):
     papers = [paper(f"{n}-en", title, language="en") for n, (title, _, _) in enumerate(PAIRS)]
     papers += [paper(f"{n}-{language}", title, language=language) for n, (_, language, title) in enumerate(PAIRS)]
     shown = Shown(papers, signals=(*NO_MODEL, "embeddings"), model=model)
@@ -34,4 +34,4 @@ def main(model):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -22,8 +22,7 @@ from seealso.compute.cache import cache_folder
 from seealso.compute.selection import top
 from seealso.settings.ranking import RankingSettings
 from seealso.signals.corpus import Corpus
-from seealso.signals.embedding.model import Model
-from seealso.signals.embeddings import Embeddings, paper_vectors
+from seealso.signals.embeddings import embeddings_signal
 from seealso.signals.interface import SparseSignal
 from seealso.signals.terms import postings_budget
 from tests.benchmarks.measuring import read_papers, run, sample_rows, share_of_top_ten
@@ -31,7 +30,7 @@ from tests.support.models import write_weights
 
 
 def write_stand_in(folder):
-    name = RankingSettings().model
+    name = "Xenova/all-MiniLM-L6-v2"
     weights = onnx.load(hf_hub_download(name, "onnx/model.onnx")).graph.initializer
     folder.mkdir(exist_ok=True)
     write_weights(folder, next(onnx.numpy_helper.to_array(one) for one in weights if "word_embeddings" in one.name))
@@ -45,11 +44,10 @@ def share_found(signal, exact_scores, papers, rows):
 
 def fill_cache_and_measure(file, model):
     papers = read_papers([file])
-    vectors = paper_vectors(papers, Model(model))
+    signal = embeddings_signal(Corpus(papers), RankingSettings(model=model))
+    vectors = signal.vectors
     rows, dense = sample_rows(len(papers), 300), vectors[:]
-    by_vectors = share_found(
-        Embeddings(vectors), lambda some: dense[some] @ dense.T, len(papers), rows[vectors.known[rows]]
-    )
+    by_vectors = share_found(signal, lambda some: dense[some] @ dense.T, len(papers), rows[vectors.known[rows]])
     matrix = Corpus(papers).tfidf
     postings = matrix.T.tocsr()
     by_terms = share_found(

@@ -11,6 +11,7 @@ from seealso.blend.rankers import signals_of
 from seealso.catalogue.paper import Catalogue
 from seealso.pipeline.request import BuildRequest
 from seealso.settings.project import Settings
+from seealso.settings.ranking import AUTOMATIC
 from seealso.signals.embedding.model import Model
 
 _PAPERS_AT_ONCE = 4096
@@ -22,7 +23,8 @@ def fingerprint(request: BuildRequest, catalogue: Catalogue, blocked: list[str],
     sites = [msgspec.structs.replace(site, sources=()) for site in settings.sites]
     ranking = msgspec.structs.replace(settings.ranking, scheduler=None)
     encode = msgspec.msgpack.Encoder(order="deterministic").encode
-    model = Model(ranking.model).digest if _embeds(settings) else ""
+    # An automatic choice follows from the papers, and the code pins its revision.
+    model = Model(ranking.model).digest if ranking.model != AUTOMATIC and _embeds(settings) else ""
     digest = sha256(encode([sites, ranking, model, request.api, dict(request.assets), catalogue.withdrawn]))
     for start in range(0, len(catalogue.papers), _PAPERS_AT_ONCE):
         digest.update(encode(catalogue.papers[start : start + _PAPERS_AT_ONCE]))

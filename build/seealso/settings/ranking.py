@@ -11,6 +11,7 @@ from seealso.release.manifest import DEFAULT_RANKER
 from seealso.settings.section import Section
 from seealso.settings.signals import SIGNAL_TABLE, SIGNALS
 
+AUTOMATIC = "auto"  # The model that suits the corpus's languages.
 METHODS = (DEFAULT_RANKER, *SIGNAL_TABLE, FIELD_FILTER)
 
 _RANKER = re.compile(
@@ -21,7 +22,7 @@ _RANKER = re.compile(
 
 class RankingSettings(Section, frozen=True, kw_only=True):
     signals: tuple[str, ...] = SIGNALS
-    model: str = "Xenova/all-MiniLM-L6-v2"  # A hub name or a folder.
+    model: str = AUTOMATIC  # Or a hub name, or a folder.
     keyphrase_words: Annotated[tuple[Annotated[int, Meta(ge=1, le=3)], ...], Meta(min_length=1)] = (1, 2, 3)
     keyphrase_count: Annotated[int, Meta(ge=1, le=99)] = 20
     scheduler: str | None = None  # The address of a Dask scheduler.

@@ -1,13 +1,12 @@
 """`embeddings`: the cosine of sentence vectors."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
-from seealso.settings.ranking import RankingSettings
+from seealso.settings.ranking import AUTOMATIC, RankingSettings
 from seealso.signals.corpus import Corpus
+from seealso.signals.embedding.choice import choose_model
 from seealso.signals.embedding.model import Model
 from seealso.signals.embedding.search import VectorIndex
 from seealso.signals.embedding.store import embed
@@ -17,19 +16,38 @@ from seealso.signals.parameters import EPSILON, VARIANCE_FLOOR, WHITENING
 from seealso.signals.tokens import LONGEST_TEXT, prevailing_language
 
 _PRIOR_PAPERS = 300
+_MULTILINGUAL_PRIOR_PAPERS = 2  # Such a model gives even unrelated texts a high cosine, so any corpus needs centring.
+_LANGUAGE_PRIOR_PAPERS = 20
+_CROSSING_COSINE, _CROSSING_SLOPE, _MOST_CROSSING_BONUS = 0.25, 4, 0.6
 _SAMPLE = 30_000
 
 
 class Embeddings:
-    def __init__(self, vectors: Vectors) -> None:
-        self.vectors = vectors
-        self.known = vectors.known
+    def __init__(self, vectors: Vectors, model: Model, languages: Ints) -> None:
+        self.vectors, self.known = vectors, vectors.known
+        self.model, self.multilingual = model.name, model.language is None
+        self._languages, self._language_sizes = languages, np.bincount(languages).astype(np.float32)
+
+    def across_languages(self, rows: Ints, candidates: Ints) -> Mask:
+        """Which pairs were embedded from texts in different languages, and so can share few words."""
+        differ: Mask = self._languages[rows, None] != self._languages[candidates]
+        return differ
 
     def proposer(self, targets: Mask) -> Proposer:
         return _VectorProposer(self.vectors, np.flatnonzero(targets & self.known))
 
     def score(self, rows: Ints, candidates: Ints) -> Floats:
-        return np.maximum(self.vectors.cosines(self.vectors[rows], candidates), 0)
+        """The cosine, and for a close pair in two languages a bonus in place of the words that it cannot share.
+
+        The bonus is largest from a rare language to a common one, which holds most of the paper's true neighbours.
+        """
+        cosines = np.maximum(self.vectors.cosines(self.vectors[rows], candidates), 0)
+        if len(self._language_sizes) == 1:
+            return cosines
+        own, other = (self._language_sizes[self._languages[papers]] for papers in (rows[:, None], candidates))
+        bonus = np.clip(_CROSSING_SLOPE * (cosines - _CROSSING_COSINE), 0, _MOST_CROSSING_BONUS)
+        scores: Floats = cosines + bonus * (other / (own + other)) ** 2 * self.across_languages(rows, candidates)
+        return scores
 
 
 class _VectorProposer:
@@ -40,51 +58,52 @@ class _VectorProposer:
     def __call__(self, rows: Ints, count: int) -> Ints:
         if self._index is None:
             return np.full((len(rows), count), NONE, np.int32)
-        return self._index.search(self._vectors[rows], count)
+        return self._index.search(self._vectors.codes[rows], count)
 
 
 def embeddings_signal(corpus: Corpus, settings: RankingSettings) -> Embeddings:
-    return Embeddings(paper_vectors(corpus.papers, Model(settings.model)))
-
-
-def text_to_embed(paper: Paper, usual: str, known: str | None) -> str:
-    """A paper's text in the language that the model knows, or nothing: in another, its vectors mislead."""
-    if known is None or (paper.language or usual) == known:
-        parts = [paper.title, paper.abstract, "; ".join(paper.keywords)]
-    else:
-        parts = [paper.titles.get(known, ""), paper.abstracts.get(known, "")]
-    return ". ".join(part for part in parts if part)[:LONGEST_TEXT]
-
-
-def paper_vectors(papers: Sequence[Paper], model: Model) -> Vectors:
-    """A paper that the model cannot read has none."""
+    """Embed the papers. One that the model cannot read gets no vector."""
+    papers = corpus.papers
+    model = Model(choose_model(papers) if settings.model == AUTOMATIC else settings.model)
     usual, known = prevailing_language(papers), model.language
-    texts = [text_to_embed(paper, usual, known) for paper in papers]
-    readable = np.array([bool(text) for text in texts], np.bool_)
+    chosen = [text_to_embed(paper, usual, known) for paper in papers]
+    readable = np.array([bool(text) for text, _ in chosen], np.bool_)
+    languages = np.unique([language for _, language in chosen], return_inverse=True)[1].astype(np.int16)
     if not readable.any():
-        return Vectors(np.zeros((len(papers), 1), np.int8), np.zeros(len(papers), np.float32))
-    found = embed(model, [text for text in texts if text])
-    names = np.array([known or paper.language or usual for paper in papers])
-    languages = np.unique(names[readable], return_inverse=True)[1]
-    centres, turn = _spreading(found, languages)
+        nothing = Vectors(np.zeros((len(papers), 1), np.int8), np.zeros(len(papers), np.float32))
+        return Embeddings(nothing, model, languages)
+    found = embed(model, [text for text, _ in chosen if text])
+    centres, whitening = _whitening(found, languages[readable], _PRIOR_PAPERS if known else _MULTILINGUAL_PRIOR_PAPERS)
     places = np.cumsum(readable) - 1
 
-    def spread(rows: Ints) -> Floats:
-        vectors: Floats = (found[places[rows]] - centres[languages[places[rows]]]) @ turn * readable[rows, None]
+    def whitened(rows: Ints) -> Floats:
+        vectors: Floats = (found[places[rows]] - centres[languages[rows]]) @ whitening * readable[rows, None]
         return vectors
 
-    return Vectors.of(spread, len(papers))
+    return Embeddings(Vectors.of(whitened, len(papers)), model, languages)
 
 
-def _spreading(vectors: Floats, languages: Ints) -> tuple[Floats, Floats]:
+def text_to_embed(paper: Paper, usual: str, known: str | None) -> tuple[str, str]:
+    """A paper's text and its language. A model that knows one language gets only text in it: in another it misleads."""
+    language, title, abstract, keywords = paper.language or usual, paper.title, paper.abstract, paper.keywords
+    if known and known != language:
+        language, title, abstract, keywords = known, paper.titles.get(known, ""), paper.abstracts.get(known, ""), ()
+    elif not known and not abstract and paper.abstracts:
+        language, abstract = min(paper.abstracts.items())
+    return ". ".join(filter(None, (title, abstract, "; ".join(keywords))))[:LONGEST_TEXT], language
+
+
+def _whitening(vectors: Floats, languages: Ints, prior_papers: int) -> tuple[Floats, Floats]:
     """Each language's centre, and a partial whitening. Both fade out in a corpus too small to estimate them.
 
     They play down what the whole corpus, or all of one language, has in common, so that cosines tell papers apart.
     """
     step = len(vectors) // _SAMPLE + 1
     sample, spoken = vectors[::step].astype(np.float32), languages[::step]
-    groups = (sample[spoken == language] for language in range(languages.max() + 1))
-    centres = np.array([group.sum(axis=0) / (len(group) + _PRIOR_PAPERS) for group in groups])
+    mean = sample.mean(axis=0)
+    groups = (sample[spoken == language] - mean for language in range(languages.max() + 1))
+    offsets = np.array([group.sum(axis=0) / (len(group) + _LANGUAGE_PRIOR_PAPERS) for group in groups])
+    centres = mean * (len(sample) / (len(sample) + prior_papers)) + offsets
     sample -= centres[spoken]
     variances, axes = np.linalg.eigh(sample.T @ sample)
     floor = variances.mean() * (VARIANCE_FLOOR + 10 * _PRIOR_PAPERS / len(vectors)) + EPSILON

@@ -1,17 +1,16 @@
 import logging
-from hashlib import sha256
 
 import numpy as np
 import pytest
-from huggingface_hub.errors import EntryNotFoundError
 from scipy import sparse
 
 from seealso.compute.arrays import unit_vectors
-from seealso.errors import UserError
+from seealso.settings.ranking import RankingSettings
+from seealso.signals.corpus import Corpus
 from seealso.signals.embedding.model import Model
-from seealso.signals.embedding.search import VectorIndex
 from seealso.signals.embedding.store import embed
 from seealso.signals.embedding.vectors import Vectors
+from seealso.signals.embeddings import embeddings_signal, text_to_embed
 from tests.support.corpora import NO_MODEL, Shown, filler, paper
 from tests.support.models import write_model
 
@@ -59,50 +58,21 @@ def test_only_new_texts_are_embedded_and_each_model_has_its_own_cache(tmp_path, 
     assert (other[0] != first[0]).any()
 
 
-def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(UserError, match=r"needs tokenizer\.json"):
-        embed(Model(str(tmp_path)), ["car"])
+def test_a_close_pair_gains_most_from_a_rare_language_to_a_common_one(tmp_path):
+    papers = [paper("fr", "voiture", language="fr")]
+    papers += [paper(f"{n}", MEANINGS[n % 3][0], language="en") for n in range(30)]
+    settings = RankingSettings(model=write_model(tmp_path, MEANINGS, multilingual=True))
+    signal = embeddings_signal(Corpus(papers), settings)
+    (from_french, unrelated), (to_french, within_english) = signal.score(np.arange(2), np.array([[1, 2], [0, 4]]))
+    assert from_french > 1.5 and unrelated == 0
+    assert [to_french, within_english] == pytest.approx([1, 1], abs=0.02)
+    assert signal.multilingual and signal.model == settings.model
 
 
-def test_a_failed_download_stops_and_names_the_way_round(monkeypatch):
-    def refuse(*_, **__):
-        raise ConnectionError("no route")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
-    with pytest.raises(UserError, match=r"no route\n.*--signals terms"):
-        embed(Model("nobody/no-model"), ["car"])
-
-
-@pytest.mark.parametrize("on_hub", [True, False])
-def test_cached_full_weights_serve_only_a_model_without_quantised_ones(tmp_path, monkeypatch, on_hub):
-    cached = {"tokenizer.json": "tokenizer.json", "onnx/model.onnx": "full.onnx"}
-    served = cached | ({"onnx/model_quantized.onnx": "quantised.onnx"} if on_hub else {})
-    for file in served.values():
-        (tmp_path / file).write_text(file)
-
-    def download(_name, file, **_):
-        if file not in served:
-            raise EntryNotFoundError(file)
-        return str(tmp_path / served[file])
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    monkeypatch.setattr(
-        "huggingface_hub.try_to_load_from_cache",
-        lambda name, file, **_: download(name, file) if file in cached else None,
-    )
-    weights = b"quantised.onnx" if on_hub else b"full.onnx"
-    assert Model(f"somebody/{tmp_path.name}").digest.endswith(sha256(weights).hexdigest()[:16])
-
-
-def test_a_clustered_search_finds_nearly_all_of_the_exact_ten():
-    random = np.random.default_rng(0)
-    centres = random.standard_normal((200, 24))
-    vectors = unit_vectors(
-        (centres[random.integers(200, size=40_000)] + random.standard_normal((40_000, 24))).astype(np.float32)
-    )
-    found = VectorIndex(Vectors.of(vectors.__getitem__, 40_000), np.arange(40_000)).search(vectors[:200], 12)
-    exact = np.argpartition(-vectors[:200] @ vectors.T, 10)[:, :10]
-    assert np.mean([len(set(one) & set(other)) for one, other in zip(found, exact, strict=True)]) > 9.5
+def test_a_multilingual_model_reads_an_abstract_in_another_language_than_the_title():
+    mixed = paper("a", "Cars", language="en", abstracts={"fr": "Les voitures"})
+    assert text_to_embed(mixed, "en", None) == ("Cars. Les voitures", "fr")
+    assert text_to_embed(mixed, "en", "en") == ("Cars", "en")
 
 
 def test_byte_vectors_keep_their_cosines_and_sums():

@@ -1,27 +1,31 @@
-"""An ONNX sentence model, from the Hugging Face hub or a folder."""
+"""A sentence model: a tokenizer, an encoder, and the pooling of its tokens' states."""
 
 import json
-import logging
-import os
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from functools import cache, partial
 from hashlib import file_digest
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+import msgspec
 import numpy as np
 
-from seealso.compute.arrays import Floats, unit_vectors
+from seealso.compute.arrays import Floats, Ints, unit_vectors
 from seealso.errors import UserError
+from seealso.signals.embedding.bert import Bert
+from seealso.signals.embedding.bert_config import BertConfig
+from seealso.signals.embedding.files import ENGLISH, MULTILINGUAL, model_files
+from seealso.signals.embedding.pooling import pooled, pooling_modes
 from seealso.text.words import plain_words
 
-log = logging.getLogger(__name__)
-
-_PINNED = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
-_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_LONGEST = 256  # Tokens. Sentence models are trained on no more.
+_LONGEST = 256  # Tokens. Most sentence models are trained on no more.
 _MULTILINGUAL_VOCABULARY = 100_000  # Models of one language have 30,000 to 60,000 tokens; multilingual ones, double.
 _LANGUAGES = ("en", "de", "es", "fi", "fr", "it", "nl", "pl", "pt", "ru", "sv", "tr", "ar", "ja", "ko", "zh")
+_KNOWN_LANGUAGES = {ENGLISH: "en", MULTILINGUAL: None}
+
+_loading = Lock()
 
 
 @dataclass(frozen=True)
@@ -31,22 +35,23 @@ class Model:
     name: str
 
     def embed(self, texts: list[str]) -> Floats:
-        """Unit vectors. Texts go one at a time: padding wastes work, and a quantised batch changes its members."""
-        tokenizer, session = _tokenizer(self.name), _session(self.name)
-        inputs = {node.name for node in session.get_inputs()}
-        vectors = []
-        for text in texts:
-            ids = np.array([tokenizer.encode(text).ids], np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            output = session.run(None, {name: feed[name] for name in inputs})[0][0]
-            vectors.append(output.mean(axis=0) if output.ndim == 2 else output)
-        return unit_vectors(np.array(vectors, np.float32))
+        """A unit vector for each text, which does not depend on the other texts."""
+        with _loading:
+            loaded = _load(self.name)
+        # A tokenizer that adds no tokens of its own may find none.
+        tokens = [np.array(loaded.tokenizer.encode(loaded.cased(text)).ids or [0], np.int64) for text in texts]
+        try:
+            return unit_vectors(np.array([pooled(one, loaded.modes) for one in loaded.encoder(tokens)], np.float32))
+        except IndexError:
+            raise UserError(
+                f"The model {self.name} cannot embed its tokens: is its tokenizer.json another's?"
+            ) from None
 
     @property
     def digest(self) -> str:
-        """Of its files, so that a folder whose model is replaced does not reuse the old vectors."""
+        """A digest of its files, so that a folder whose model is replaced does not reuse the old vectors."""
         digests = []
-        for path in _files(self.name):
+        for path in filter(None, astuple(model_files(self.name))):
             with path.open("rb") as file:
                 digests.append(file_digest(file, "sha256").hexdigest()[:16])
         return "-".join(digests)
@@ -54,72 +59,63 @@ class Model:
     @property
     def language(self) -> str | None:
         """The one language that it knows: that whose common words are whole tokens. None if it is multilingual."""
-        vocabulary = json.loads(_files(self.name)[0].read_bytes())["model"]["vocab"]
+        if self.name in _KNOWN_LANGUAGES:
+            return _KNOWN_LANGUAGES[self.name]
+        try:
+            vocabulary = _read(model_files(self.name).tokenizer)["model"]["vocab"]
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"The embedding model {self.name} has a damaged tokenizer.json.") from None
         if len(vocabulary) >= _MULTILINGUAL_VOCABULARY:
             return None
         known = {(token if isinstance(token, str) else token[0]).lstrip("▁Ġ") for token in vocabulary}
         return max(_LANGUAGES, key=lambda language: len(known & plain_words(language)) / len(plain_words(language)))
 
 
-@cache
-def _files(name: str) -> tuple[Path, Path]:
-    """The tokenizer and the weights."""
-    if Path(name).is_dir():
-        weights = [path for file in _WEIGHTS if (path := Path(name, file)).is_file()]
-        if not weights or not Path(name, "tokenizer.json").is_file():
-            raise UserError(f"The model folder {name} needs tokenizer.json and one of {', '.join(_WEIGHTS)}.")
-        return Path(name, "tokenizer.json"), weights[0]
-
-    if Path(name).is_absolute() or name.startswith("."):
-        raise UserError(f"There is no model folder {name}.")
-
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import EntryNotFoundError
-
-    revision = _PINNED.get(name)
-    try:
-        tokenizer, *cached = (
-            try_to_load_from_cache(name, file, revision=revision) for file in ("tokenizer.json", *_WEIGHTS)
-        )
-        for found in cached:
-            if found is None:  # Never asked for, and better than any later file that another program has cached.
-                break
-            if isinstance(tokenizer, str) and isinstance(found, str):
-                return Path(tokenizer), Path(found)
-        log.info("Downloading the embedding model %s from huggingface.co, once", name)
-        tokenizer = hf_hub_download(name, "tokenizer.json", revision=revision)
-        for file in _WEIGHTS:
-            try:
-                return Path(tokenizer), Path(hf_hub_download(name, file, revision=revision))
-            except EntryNotFoundError:
-                continue
-        problem = f"it has none of {', '.join(_WEIGHTS)}"
-    except Exception as error:  # The hub's client raises its own, its HTTP library's and the system's errors.
-        problem = str(error).partition("\n")[0]
-    raise UserError(
-        f"Could not get the embedding model {name}: {problem}\n"
-        "Give a folder with --model, or build without one: --signals terms,keyphrases,authors,citations,coreading"
-    )
+@dataclass(frozen=True)
+class _Loaded:
+    cased: Callable[[str], str]
+    tokenizer: Any
+    encoder: Callable[[Sequence[Ints]], Iterator[Floats]]
+    modes: list[str]
 
 
 @cache
-def _tokenizer(name: str) -> Any:
+def _load(name: str) -> _Loaded:
     from tokenizers import Tokenizer, Truncation
 
-    tokenizer = Tokenizer.from_file(_files(name)[0])
-    tokenizer.truncation = Truncation(max_length=_LONGEST)
-    tokenizer.padding = None
-    return tokenizer.compile()
+    files = model_files(name)
+    try:
+        modes, declared = pooling_modes(_read(files.pooling)), _read(files.sentence_config)
+        longest = min(declared.get("max_seq_length") or _LONGEST, _LONGEST)
+        encoder: Callable[[Sequence[Ints]], Iterator[Floats]]
+        if files.config:
+            config = msgspec.convert(_read(files.config), BertConfig)
+            longest = min(longest, config.max_position_embeddings - config.first_position)
+            encoder = Bert(config, files.weights, first_only=modes == ["cls"])
+        else:
+            encoder = partial(_run_onnx, _onnx_session(files.weights))
+        tokenizer = Tokenizer.from_file(files.tokenizer)
+        tokenizer.truncation, tokenizer.padding = Truncation(max_length=longest), None
+        return _Loaded(str.lower if declared.get("do_lower_case") else str, tokenizer.compile(), encoder, modes)
+    except Exception as error:  # The errors of ONNX Runtime and tokenizers share no base class.
+        raise UserError(f"The embedding model {name} cannot be loaded: {error}") from None
 
 
-@cache
-def _session(name: str) -> Any:
+def _read(path: Path | None) -> Any:
+    return json.loads(path.read_bytes()) if path else {}
+
+
+def _onnx_session(weights: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Blocks already fill the cores.
-    try:
-        return onnxruntime.InferenceSession(_files(name)[1], options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # Its errors share no base class.
-        raise UserError(f"The embedding model {name} cannot be loaded: {error}") from None
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def _run_onnx(session: Any, texts: Sequence[Ints]) -> Iterator[Floats]:
+    """Encode texts one at a time: padding wastes work, and a quantised batch changes its members."""
+    inputs = {node.name for node in session.get_inputs()}
+    for ids in texts:
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        yield np.atleast_2d(session.run(None, {name: feed[name][None] for name in inputs})[0][0])
