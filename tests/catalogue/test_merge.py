@@ -120,7 +120,31 @@ def test_references_resolve_by_id_doi_and_citation_string(tmp_path):
     ]
     papers = by_id(catalogue_of(tmp_path, *cited, {"id": "citing", "title": "Review", "references": references}))
     assert papers["citing"].references == tuple(papers[name].key for name in ("p1", "doi", "string"))
-    assert papers["citing"].outside_references == ("10.5555/elsewhere",)
+    stranger, too_late, doi = papers["citing"].outside_references
+    assert (stranger[:5], too_late[:5], doi) == ("work:", "work:", "10.5555/elsewhere")
+
+
+def test_an_outside_id_is_shared_within_a_site_and_a_name_between_sites(tmp_path):
+    references = ["r17", "work:0123456789abcdef"]
+    bees, ants, moths = ({"id": name, "title": name, "references": references} for name in ("bees", "ants", "moths"))
+    files = write_papers(tmp_path / "a.jsonl", bees, ants), write_papers(tmp_path / "b.jsonl", moths)
+    papers = by_id(update(tmp_path, site("a", files[0]), site("b", files[1])))
+    assert papers["bees"].outside_references == papers["ants"].outside_references
+    assert {*papers["bees"].outside_references} & {*papers["moths"].outside_references} == {references[1]}
+
+
+def test_a_rule_stands_for_the_author_above_and_an_arxiv_id_finds_its_paper(tmp_path):
+    ruled = ["Roth, Uma. 1999. Wasp nests. Leeds.", "———. 2001. Hive acoustics. Leeds.", "arXiv:2101.01234v2"]
+    papers = by_id(
+        catalogue_of(
+            tmp_path,
+            {"id": "ruled", "title": "Bees", "references": ruled},
+            {"id": "named", "title": "Ants", "references": ["Roth U. Hive acoustics. Leeds; 2001."]},
+            {"id": "preprint", "title": "Moths", "url": "https://arxiv.org/abs/2101.01234"},
+        )
+    )
+    assert papers["ruled"].outside_references[1:] == papers["named"].outside_references != ()
+    assert papers["ruled"].references == (papers["preprint"].key,)
 
 
 def papers_from(folder, one, other):

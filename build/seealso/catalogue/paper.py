@@ -32,7 +32,7 @@ class Paper(msgspec.Struct, kw_only=True, gc=False):
     venue: str = ""
     type: str = ""
     references: tuple[str, ...] = ()  # Keys of the catalogue's papers that it cites.
-    outside_references: tuple[str, ...] = ()  # DOIs that it cites and the catalogue lacks.
+    outside_references: tuple[str, ...] = ()  # Cited works that the catalogue lacks: a DOI, or `work:` and a hash.
     citations: int | None = None  # As a registry counts them.
     former_keys: tuple[str, ...] = ()  # Of its other copies, which histories may still name.
 

@@ -1,11 +1,14 @@
-"""Match what a paper cites, by id, DOI, link or citation string, to the catalogue."""
+"""Match what a paper cites, by id, DOI, link or citation string, to the catalogue or to an outside work."""
 
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
+from seealso.catalogue.bylines import DITTO
+from seealso.catalogue.citation_strings import Citation, is_written, parse_citation
 from seealso.catalogue.items import Item
+from seealso.catalogue.outside_works import name_works, own_name
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import alias_of, scoped
 from seealso.sources.urls import doi_in
@@ -22,24 +25,50 @@ _SHORTEST_TITLE = 12
 
 def link_references(papers: Sequence[Paper], groups: Sequence[list[Item]], owner: Mapping[str, int]) -> None:
     """Set each paper's references. `groups` run in step with `papers`; `owner` indexes scoped ids and aliases."""
-    citations = _CitationMatcher(papers)
+    matcher = _CitationMatcher(papers)
+
+    @cache
+    def resolve(reference: str, site: str) -> int | Citation:
+        """The row of the cited paper, or else what the reference says of its work."""
+        doi = doi_in(reference)
+        row = owner.get(f"doi:{doi}" if doi else scoped(alias_of(reference), site))
+        if row is None and is_written(reference):
+            row = matcher.match(reference)
+        if row is not None:
+            return row
+        citation = parse_citation(reference)
+        if citation.doi or citation.arxiv:
+            arxiv = (f"doi:10.48550/arxiv.{citation.arxiv}", f"url:arxiv.org/abs/{citation.arxiv}")
+            return next((owner[alias] for alias in (f"doi:{citation.doi}", *arxiv) if alias in owner), citation)
+        if citation.link and not own_name(citation.link):
+            return citation._replace(link=scoped(citation.link, site))
+        return citation
+
+    outside: dict[int, list[Citation]] = defaultdict(list)
     for index, group in enumerate(groups):
-        cited: dict[int | None, None] = {}
-        outside: dict[str, None] = {}
+        rows: dict[int, None] = {}
         for item in group:
+            above: int | Citation = Citation()
             for reference in item.record.references:
                 found = owner.get(f"{item.site}|id:{reference}")
-                if found is None:
-                    doi = doi_in(reference)
-                    found = owner.get(f"doi:{doi}" if doi else scoped(alias_of(reference), item.site))
-                    if found is None and " " in reference:
-                        found = citations.match(reference)
-                    if found is None and doi:
-                        outside[doi] = None
-                cited[found] = None
-        if cited:
-            papers[index].references = tuple([papers[row].key for row in cited if row is not None and row != index])
-            papers[index].outside_references = tuple(outside)
+                cited = resolve(reference, item.site) if found is None else found
+                if isinstance(cited, int):
+                    rows[cited] = None
+                else:
+                    if cited.author == DITTO:
+                        cited = cited._replace(author=_first_author(above, papers))
+                    outside[index].append(cited)
+                above = cited
+        if rows:
+            papers[index].references = tuple([papers[row].key for row in rows if row != index])
+    resolve.cache_clear()
+    names = name_works({citation for citations in outside.values() for citation in citations})
+    for index, citations in outside.items():
+        papers[index].outside_references = tuple(dict.fromkeys(filter(None, map(names.get, citations))))
+
+
+def _first_author(cited: int | Citation, papers: Sequence[Paper]) -> str:
+    return min(surnames(papers[cited].authors[:1]), default="") if isinstance(cited, int) else cited.author
 
 
 class _CitationMatcher:
