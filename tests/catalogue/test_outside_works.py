@@ -80,6 +80,8 @@ def test_any_two_styles_with_a_title_agree():
             "U. Roth, Hive acoustics, Apiary 3 (1999) 1 [hep-th/9901234].",
             "Roth U. Hive acoustics. 1999.",
         ),
+        ("Roth U. Modelling the colour of hives & nests. 2001.", "Roth U. Modeling color of hive and nests. 2001."),
+        (STYLES[0], STYLES[2].replace("Okafor", "Okafur").replace("Winter", "Wnter")),
         ("W2741800001", "https://openalex.org/W2741800001"),
         ("http://www.bees.example/report/", "Roth U. Hive acoustics. 1999. https://bees.example/report."),
         (
@@ -109,6 +111,10 @@ def test_citations_of_one_work_share_a_name(references):
         ("Roth U. Hive acoustics: Kenya. Apiary, 2001.", "Roth U. Hive acoustics: Uganda. Apiary, 2001."),
         ("Roth U. Hive acoustics. Kenya. Apiary 2001;3:1-9.", "Roth U. Hive acoustics. Peru. Apiary 2001;3:10-19."),
         ("Roth U. Growth of Bacillus sp. in wax. 2001.", "Roth U. Growth of Bacillus sp. in honey. 2001."),
+        (
+            "Roth, U., A census of the valley's hives (2001-2005) (2008)",
+            "Roth, U., A census of the valley's hives (2002-2006) (2009)",
+        ),
         ("Valley Bee Society (2020). Annual report.", "Valley Bee Society (2021). Annual report."),
         ("Roth, U. (2001). Oxford University Press.", "Roth, U. (2001). Oxford University Press, 2nd edition."),
         (

@@ -3,6 +3,7 @@
 import re
 
 _CAPITAL = "[A-ZА-ЯЄІΑ-Ω]"
+_HAN = r"[\u3400-\u9fff·]"
 _PARTICLE = r"(?:(?:v[ao]n|d[aeiou][lnrs]?|della|l[ae]|te[nr]|[ae]l|bin|['’`]t)[ -]|d['’])"
 _WORD = rf"{_PARTICLE}{{0,2}}{_CAPITAL}['’]?[^\W\d_]++(?:['’-][^\W\d_]++)*+"
 _FAMILY = rf"{_WORD}(?: {_WORD}){{0,2}}"
@@ -28,7 +29,7 @@ _STYLES = [
     re.compile(style)
     for style in (
         # 张三, 李四
-        r"([\u3400-\u9fff·]{2,4})(?<!等)(?:(?:[,、;和] ?| )[\u3400-\u9fff]{2,3}(?=[,、;.。:( 等]))*,? ?等?(?=[.。:(,《 ])",
+        rf"({_HAN}{{2,4}})(?<!等)(?:(?:[,、;和] ?| ){_HAN}{{2,3}}(?=[,、;.。:( 等]))*,? ?等?(?=[.。:(,《 ])",
         # Ada B. Okafor and Jo Lee, which would pass for "Ada B." and a title.
         rf"{_WORD} {_DOTTED} ({_WORD})(?:{_JOIN}{_IN_FULL})*+(?:{_CLEAR_END}|(?=, [A-Z]))",
         # Okafor, A., & Lee, J.; Okafor A, Lee J

@@ -11,6 +11,9 @@ from seealso.text.folding import unaccented
 from seealso.text.markup import readable
 from seealso.text.titles import part_numbers, title_key
 
+ARXIV_DOI = "10.48550/arxiv."
+OPENALEX = "url:openalex.org/"
+
 _LABEL = re.compile(r"\[[\w+ ]{1,12}\]\.? ?|\(?\d{1,3}[.)] ?|\d{1,3} (?=[A-Z])|[•*] ?")
 _NO_WORK = re.compile(
     r"\W*(?:$|ibid(?:em)?|idem|id\.|ebd|a\.g\.[em]|同上|(?:unknown|none|null|n/?a)$)(?![^\W\d])", re.I
@@ -55,7 +58,8 @@ _STOP = re.compile(
     r"\.(?<![ .(-][A-Za-z]\.)(?<!^[A-Z]\.)(?<!\b(?:vs|sp|cv|St|Mt|Dr|[Nn]o)\.)(?<!\b(?:spp|var)\.)(?:,? |$)"
     r"|\.(?<=[ -][A-Za-z]\.) (?=[A-Z])|[?!] (?=[A-Z])"
     r"|。|\.(?<=[^ -~]\.)|\[[A-Z/]{1,5}\]| //"  # Chinese and Russian styles.
-    rf"| \((?:{_A_YEAR}|\d\w\w ed|[Vv]ol|pp|[^()]*(?:[Tt]hesis|[Dd]issert|[Tt]ezi|, {_A_YEAR}))"
+    rf"| \((?:{_A_YEAR}[a-z]?[),]|\d\w\w ed"
+    rf"|V(?:ol|ersion)|pp|[^()]*Eds?\.\)|[^()]*(?:[Tt]hesis|[Dd]issert|[Tt]ezi|, {_A_YEAR}))"
 )
 _MARK = re.compile(r"[.,?!] | \(|\.?$")
 _DETAILS = re.compile(
@@ -77,7 +81,7 @@ _PART = re.compile(
     r"|(?:[.:,-] | \(| (?=[IV]))([IVX]{1,4}|[1-9])(?=[.:)\"”]|,(?! ?\d)|$))\b"
 )
 _SHORTEST_TITLE = 6  # Bytes.
-_LONGER_TITLES = 3
+_TAILS = 3
 
 
 class Citation(NamedTuple):
@@ -89,7 +93,7 @@ class Citation(NamedTuple):
     author: str = ""  # The last word of the first family name.
     year: str = ""
     title: str = ""
-    longer_titles: tuple[str, ...] = ()  # The title, if the mark that seems to end it is its own. Longest first.
+    title_tails: tuple[str, ...] = ()  # How the title goes on, if the mark that seems to end it is its own.
     part: str = ""
     journal: str = ""  # Initials, which survive abbreviation.
     volume: str = ""
@@ -135,7 +139,7 @@ def _described(text: str, doi: str, arxiv: str, link: str) -> Citation:
         family, start = "", 0  # The journal's name passed for an author's.
     rest = text[start:]
     locator = _UNTITLED.match(rest)
-    title, others, part, end = ("", (), "", 0) if locator else _title(rest, text.endswith(", ", 0, start))
+    title, tails, part, end = ("", (), "", 0) if locator else _title(rest, text.endswith(", ", 0, start))
     locator = locator or _LOCATOR.search(rest, end)
     journal = volume = page = ""
     if locator:
@@ -144,11 +148,11 @@ def _described(text: str, doi: str, arxiv: str, link: str) -> Citation:
     years = _YEAR.findall(text, 0, start) or _YEAR.findall(rest, end)[::-1] or [""]
     year = next((year for year in years if year != page), years[0])
     author = family if family == DITTO else title_key(family.strip().rpartition(" ")[2])
-    return Citation(doi, arxiv, link, author, year, title, others, part, journal, volume, page)
+    return Citation(doi, arxiv, link, author, year, title, tails, part, journal, volume, page)
 
 
 def _title(text: str, after_comma: bool) -> tuple[str, tuple[str, ...], str, int]:
-    """The title that opens the text, its longer readings, the number of its part, and where it ends."""
+    """The title that opens the text, its tails from the longest, the number of its part, and where it ends."""
     if quoted := _QUOTED.match(text):
         end = quoted.end()
     else:
@@ -165,8 +169,8 @@ def _title(text: str, after_comma: bool) -> tuple[str, tuple[str, ...], str, int
         title = title_key(text[:end])
     if len(title.encode()) < _SHORTEST_TITLE or _NOT_A_TITLE.match(text[:end].lower()):
         return "", (), "", 0
-    marks = [] if quoted or part else list(islice(_MARK.finditer(text, end + 1), _LONGER_TITLES))
-    return title, tuple([title_key(text[: mark.start()]) for mark in reversed(marks)]), part, end
+    marks = [] if quoted or part else list(islice(_MARK.finditer(text, end + 1), _TAILS))
+    return title, tuple([title_key(text[end : mark.start()]) for mark in reversed(marks)]), part, end
 
 
 def _initials(journal: str) -> str:
@@ -183,9 +187,9 @@ def _doi_and_arxiv(doi: str, text: str) -> tuple[str, str]:
     """The DOI, unless it is a whole journal's or arXiv's own, and the arXiv id without its version."""
     found = _ARXIV.search(text.lower()) if _MAY_HOLD_ARXIV.search(text) else None
     arxiv = (found[1] or f"{found[2]}/{found[3]}") if found else ""
-    return "" if doi and (is_journal_doi(doi) or (arxiv and doi.startswith("10.48550/"))) else doi, arxiv
+    return "" if doi and (is_journal_doi(doi) or (arxiv and doi.startswith(ARXIV_DOI))) else doi, arxiv
 
 
 def _alias(identifier: str) -> str:
     found = re.fullmatch(r"(?:https?://(?:api\.)?openalex\.org/(?:works/)?|openalex:)?(w\d{7,})", identifier.lower())
-    return f"url:openalex.org/{found[1]}" if found else alias_of(identifier)
+    return OPENALEX + found[1] if found else alias_of(identifier)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from seealso.catalogue.citation_strings import Citation
+from seealso.catalogue.citation_strings import ARXIV_DOI, Citation
 from seealso.release.identifiers import key_of
 from seealso.text.titles import is_distinctive
 
-_NAME = re.compile(r"id:(work:[\da-f]{16})")
+_NAME = re.compile(r"work:[\da-f]{16}")
+_SLIPS = re.compile("the|and|[sz]|l(?=l)|u(?=r)")  # What citers drop or add: "the", "and", plurals, British spellings.
 _MOST_RIVALS = 8  # Works under one key, so that a common key costs no more than a rare one.
-_SAME_OPENING = 8  # Letters.
+_ENDS = 8  # Letters. Titles on one page that open or close alike are one title, mistyped.
 
 
 @dataclass(slots=True)
@@ -19,10 +20,14 @@ class _Work:
     known: Citation  # Each field from the first citation that gave it.
 
 
-def own_name(alias: str) -> str:
-    """The name, if this alias is one that `name_works` gave. A catalogue can thus be read back as a source."""
-    found = _NAME.fullmatch(alias)
-    return found[1] if found else ""
+def work_name(key: str) -> str:
+    """The name of a work that has no DOI."""
+    return f"work:{key_of(key)}"
+
+
+def is_work_name(reference: str) -> bool:
+    """Whether `work_name` made it. Such a reference keeps its name, so a catalogue can be read back as a source."""
+    return bool(_NAME.fullmatch(reference))
 
 
 def name_works(citations: Collection[Citation]) -> dict[Citation, str]:
@@ -35,8 +40,8 @@ def name_works(citations: Collection[Citation]) -> dict[Citation, str]:
     works: dict[str, list[_Work]] = {}
     names = {}
     for given in sorted(citations, key=lambda c: (not c.doi, not c.arxiv, not c.title, not c.page, not c.link, c)):
-        title = next((title for title in given.longer_titles if (given.author, title) in titles), None)
-        citation = given._replace(title=title) if title else given
+        tail = next((tail for tail in given.title_tails if (given.author, given.title + tail) in titles), "")
+        citation = given._replace(title=given.title + tail) if tail else given
         if not (keys := _keys(citation)):
             continue
         work = _find(citation, keys, works)
@@ -61,7 +66,8 @@ def _keys(citation: Citation) -> list[str]:
     if arxiv:
         keys.append(f"arxiv:{arxiv}")
     if title and (author or year):  # A preprint and its article differ in year, but so do two "Annual reports".
-        keys.append(f"title:{author} {title} {part} {'' if author and is_distinctive(title) else year}")
+        needed_year = "" if author and is_distinctive(title) else year
+        keys.append(f"title:{author} {_SLIPS.sub('', title)} {part} {needed_year}")
     if page and author:
         keys.append(f"page:{author} {year} {volume or journal} {page}")
     if page and volume and journal:
@@ -89,9 +95,12 @@ def _contradicts(one: Citation, other: Citation, key: str) -> bool:
         return True
     if key.startswith("title:"):  # One wrong number is a slip, and two are another article.
         return _differ(one.page, other.page) and (_differ(one.volume, other.volume) or _far_apart(one, other))
-    opening = None if key.startswith("link:") else _SAME_OPENING
-    titles_differ = _differ(one.title[:opening], other.title[:opening])
-    return titles_differ or _differ(one.part, other.part) or _differ(one.author, other.author)
+    if _differ(one.part, other.part):
+        return True
+    if key.startswith("link:") or not (is_distinctive(one.title) and is_distinctive(other.title)):
+        length = None if key.startswith("link:") else _ENDS
+        return _differ(one.title[:length], other.title[:length]) or _differ(one.author, other.author)
+    return one.title[:_ENDS] != other.title[:_ENDS] and one.title[-_ENDS:] != other.title[-_ENDS:]
 
 
 def _differ(one: str, other: str) -> bool:
@@ -105,5 +114,5 @@ def _far_apart(one: Citation, other: Citation) -> bool:
 
 def _name(citation: Citation, keys: list[str], works: dict[str, list[_Work]]) -> str:
     if citation.doi or citation.arxiv:
-        return citation.doi or f"10.48550/arxiv.{citation.arxiv}"
-    return own_name(citation.link) or f"work:{key_of(repr(citation) if keys[0] in works else keys[0])}"
+        return citation.doi or f"{ARXIV_DOI}{citation.arxiv}"
+    return work_name(repr(citation) if keys[0] in works else keys[0])  # A rival may have the key's name.

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache, partial
 
 from seealso.catalogue.bylines import DITTO
-from seealso.catalogue.citation_strings import Citation, is_written, parse_citation
+from seealso.catalogue.citation_strings import ARXIV_DOI, OPENALEX, Citation, is_written, parse_citation
 from seealso.catalogue.items import Item
-from seealso.catalogue.outside_works import name_works, own_name
+from seealso.catalogue.outside_works import is_work_name, name_works, work_name
 from seealso.catalogue.paper import Paper
 from seealso.release.identifiers import alias_of, scoped
 from seealso.sources.urls import doi_in
@@ -21,54 +21,60 @@ _BREAK = re.compile(r"[.,;:?!\"“”‘«»()\[\]。，]|\s['’]|['’]\s")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")
 _PARTS = 6  # How many pieces its own punctuation may cut a title into.
 _SHORTEST_TITLE = 12
+_REMEMBERED = 2**16  # References, since the same ones recur.
+
+# A paper's row; an outside work's name; or a citation, which costs far more memory and is named once all are read.
+_Cited = int | str | Citation
 
 
 def link_references(papers: Sequence[Paper], groups: Sequence[list[Item]], owner: Mapping[str, int]) -> None:
     """Set each paper's references. `groups` run in step with `papers`; `owner` indexes scoped ids and aliases."""
-    matcher = _CitationMatcher(papers)
-
-    @cache
-    def resolve(reference: str, site: str) -> int | Citation:
-        """The row of the cited paper, or else what the reference says of its work."""
-        doi = doi_in(reference)
-        row = owner.get(f"doi:{doi}" if doi else scoped(alias_of(reference), site))
-        if row is None and is_written(reference):
-            row = matcher.match(reference)
-        if row is not None:
-            return row
-        citation = parse_citation(reference)
-        if citation.doi or citation.arxiv:
-            arxiv = (f"doi:10.48550/arxiv.{citation.arxiv}", f"url:arxiv.org/abs/{citation.arxiv}")
-            return next((owner[alias] for alias in (f"doi:{citation.doi}", *arxiv) if alias in owner), citation)
-        if citation.link and not own_name(citation.link):
-            return citation._replace(link=scoped(citation.link, site))
-        return citation
-
-    outside: dict[int, list[Citation]] = defaultdict(list)
+    resolve = lru_cache(_REMEMBERED)(partial(_resolve, owner, _CitationMatcher(papers)))
+    outside: dict[int, list[str | Citation]] = defaultdict(list)
     for index, group in enumerate(groups):
         rows: dict[int, None] = {}
         for item in group:
-            above: int | Citation = Citation()
+            above: _Cited = ""
             for reference in item.record.references:
                 found = owner.get(f"{item.site}|id:{reference}")
                 cited = resolve(reference, item.site) if found is None else found
                 if isinstance(cited, int):
                     rows[cited] = None
                 else:
-                    if cited.author == DITTO:
+                    if isinstance(cited, Citation) and cited.author == DITTO:
                         cited = cited._replace(author=_first_author(above, papers))
                     outside[index].append(cited)
                 above = cited
         if rows:
             papers[index].references = tuple([papers[row].key for row in rows if row != index])
-    resolve.cache_clear()
-    names = name_works({citation for citations in outside.values() for citation in citations})
-    for index, citations in outside.items():
-        papers[index].outside_references = tuple(dict.fromkeys(filter(None, map(names.get, citations))))
+    names = name_works({cited for works in outside.values() for cited in works if isinstance(cited, Citation)})
+    for index, works in outside.items():
+        named = (cited if isinstance(cited, str) else names.get(cited) for cited in works)
+        papers[index].outside_references = tuple(dict.fromkeys(filter(None, named)))
 
 
-def _first_author(cited: int | Citation, papers: Sequence[Paper]) -> str:
-    return min(surnames(papers[cited].authors[:1]), default="") if isinstance(cited, int) else cited.author
+def _resolve(owner: Mapping[str, int], matcher: "_CitationMatcher", reference: str, site: str) -> _Cited:
+    doi, written = doi_in(reference), is_written(reference)
+    row = owner.get(f"doi:{doi}" if doi else scoped(alias_of(reference), site))
+    if row is None and written:
+        row = matcher.match(reference)
+    if row is not None:
+        return row
+    if doi and not written and not doi.startswith(ARXIV_DOI):
+        return doi
+    citation = parse_citation(reference)
+    if citation.doi or citation.arxiv:
+        aliases = (f"doi:{citation.doi}", f"doi:{ARXIV_DOI}{citation.arxiv}", f"url:arxiv.org/abs/{citation.arxiv}")
+        return next((owner[alias] for alias in aliases if alias in owner), citation)
+    if not written and citation.link.startswith(("id:", OPENALEX)):  # Citations in words do not give these.
+        return reference if is_work_name(reference) else work_name(scoped(citation.link, site))
+    return citation._replace(link=scoped(citation.link, site)) if citation.link else citation
+
+
+def _first_author(cited: _Cited, papers: Sequence[Paper]) -> str:
+    if isinstance(cited, int):
+        return min(surnames(papers[cited].authors[:1]), default="")
+    return cited.author if isinstance(cited, Citation) else ""
 
 
 class _CitationMatcher:
