@@ -42,7 +42,7 @@ _STYLES = [
         # Okafor, Ada, and Jo Lee
         rf"({_FAMILY}){_INVERTED}(?>\.?{_JOIN}(?:{_IN_FULL}|{_FAMILY}{_INVERTED}))*{_CLEAR_END}",
         # An organisation, or names that fit no style: all before the first full stop, year or quotation mark.
-        rf"([^\d,;(\"“:.]+)(?:[^\d(\"“:.]|(?<=\b\w)\.)*?(?=\({_YEAR}|\b{_YEAR}[.,] |[\"“]|(?<=\w\w)[.:] )",
+        rf"([^\d,;(\"“:.]++)(?:[^\d(\"“:.]|(?<=\b\w)\.)*?(?=\({_YEAR}|\b{_YEAR}[.,] |[\"“]|(?<=\w\w)[.:] )",
     )
 ]
 _AFTER = re.compile(

@@ -20,7 +20,9 @@ _NO_WORK = re.compile(
 )
 _LOOSE_ACCENT = re.compile(r" ?[´ˇ¨˜˘¸](?: (?=[a-z]))?")  # PDFs set accents beside their letters.
 _BROKEN_WORD = re.compile(r"-(?<=[^\W\d]-) (?=[a-z])")
-_BROKEN_DOI = re.compile(r"(\b10\.) ?(\d{4,9}/)(\S*[-/_]|\S*\.(?= (?!http|arxiv|\d{4}\W*$)[a-z\d]\S*\d)|) (?=\w)")
+_BROKEN_DOI = re.compile(
+    r"(\b10\.\d{4,9}/(?:\S*[-/_]|\S*\.(?= (?!\d{4}\W*$)[a-z\d]\S*\d))?) (?!http|arxiv)(?=[a-z]|\S*\d)"
+)
 _ARXIV = re.compile(
     r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ]+(?:preprint |e-prints?,? )?)|abs/|^)(\d{4}\.\d{4,5})(?!\d)"
     r"|\b((?:[a-z]+-[a-z]+|math|cs|physics|nlin))(?:\.[a-z]{2})?/(\d{7})(?!\d)"
@@ -82,6 +84,7 @@ _PART = re.compile(
 )
 _SHORTEST_TITLE = 6  # Bytes.
 _TAILS = 3
+_LONGEST = 4000  # Characters, enough for a DOI after 200 authors.
 
 
 class Citation(NamedTuple):
@@ -110,7 +113,7 @@ def parse_citation(reference: str) -> Citation:
     if not is_written(reference):
         doi, arxiv = _doi_and_arxiv(doi_in(reference), reference)
         return Citation(doi, arxiv, "" if doi or arxiv or _NO_WORK.match(reference) else _alias(reference))
-    text = unaccented(_LOOSE_ACCENT.sub("", readable(reference)))
+    text = unaccented(_LOOSE_ACCENT.sub("", readable(reference, _LONGEST)))
     if label := _LABEL.match(text):
         text = text[label.end() :]
     doi, arxiv = _doi_and_arxiv(_mended_doi(text), text)
@@ -179,7 +182,7 @@ def _initials(journal: str) -> str:
 
 def _mended_doi(text: str) -> str:
     """The DOI in a text, though a line ends within it. A stump with no digit would join a publisher's works."""
-    doi = doi_in(_BROKEN_DOI.sub(r"\1\2\3", text)) if "10." in text else ""
+    doi = doi_in(_BROKEN_DOI.sub(r"\1", text)) if "10." in text else ""
     return doi if len(suffix := doi.partition("/")[2]) > 2 or any(map(str.isdigit, suffix)) else ""
 
 
