@@ -344,6 +344,9 @@ components:
         reason:
           description: >
             A name, then any words that go with it. One of phrases, similar, authors, cites, cited, cocited,
-            references, coread or history. History has a title only if that paper was viewed on this site.
+            references, coread, translation or history. History has a title only if that paper was viewed on this site.
           type: array
           items: {type: string}
+        other_interest:
+          description: The card comes from a view that is unrelated to the page. It is the last, and its reason is history.
+          type: boolean

@@ -90,6 +90,18 @@ def test_a_reason_names_an_earlier_view_only_on_the_site_where_it_was_made(world
         assert world.key("heat-01") not in reply.text
 
 
+@pytest.mark.parametrize(("site", "named"), [("a", False), ("b", True)])
+def test_another_interest_comes_last_and_is_named_only_where_it_was_viewed(world, site, named):
+    reader = world.reader()
+    reader.view("bees-02" if named else "bees-01", site)
+    *own, last = reader.view("ice-08", "b").json()["cards"]
+
+    assert [card["key"] for card in own] == world.static("ice-08", "b")
+    assert not any(card["reason"][0] == "history" or "other_interest" in card for card in own)
+    assert last["other_interest"]
+    assert last["reason"] == ["history", *[world.title("bees-02")] * named]
+
+
 def test_the_shelf_is_logged_but_adds_nothing_to_the_history(world):
     assert world.browser().post("shelf", id=secrets.token_hex(8)).json() == {"stored": False}
     assert world.rows() == []

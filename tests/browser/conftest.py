@@ -8,9 +8,10 @@ from seealso.local.stack import LocalStack
 from tests.support.browsers import PATIENCE, USER_AGENT, chromium, chromium_options, page, playwright  # noqa: F401
 from tests.support.consortium import Consortium
 
+# Ten places, so that a page with nine neighbours has one free for another interest.
 SITES = {
-    "a": {"scope": "all", "switch": True, "widget": {"feedback": ["rating", "relevance", "missing"]}},
-    "b": {"scope": "all"},
+    "a": {"scope": "all", "switch": True, "widget": {"count": 10, "feedback": ["rating", "relevance", "missing"]}},
+    "b": {"scope": "all", "widget": {"count": 10}},
 }
 
 

@@ -39,8 +39,8 @@ def test_an_anonymous_reader_gets_a_list_with_the_functions_stopped_and_nothing_
     page = profile(third_party_cookies=True)
     members.stack.api.down = True
     page.goto(members.item("heat-01"))
-    assert len(listed(page)) == 5
-    assert set(listed(page)) <= topic_titles("heat") - {title_of("heat-01")}
+    assert len(listed(page)) >= 5
+    assert set(listed(page)[:5]) <= topic_titles("heat") - {title_of("heat-01")}
     assert len([path for _, path in members.stack.requests if not path.startswith("/api/")]) == 3
 
     members.stack.api.down = False
@@ -54,7 +54,7 @@ def test_an_anonymous_reader_gets_a_list_with_the_functions_stopped_and_nothing_
 
 def test_history_follows_a_consenting_reader_to_another_member_until_they_erase_it(profile, members):
     page = profile(third_party_cookies=True)
-    static = visit(page, members.item("planet-02"))
+    static = visit(page, members.item("planet-06"))
     assert not BEES & set(static)
     read_about_bees(page, members)
     [cookie] = page.context.cookies()
@@ -62,10 +62,11 @@ def test_history_follows_a_consenting_reader_to_another_member_until_they_erase_
     assert 29 * DAY < cookie["expires"] - time.time() < 31 * DAY
 
     with page.expect_response("**/api/view") as reply:
-        page.goto(members.item("planet-02"))
-    page.get_by_text("Related to items you viewed").first.wait_for()
+        page.goto(members.item("planet-06"))
+    page.get_by_text("From your other interests", exact=True).wait_for()
     personal = listed(page)
-    assert BEES & set(personal)
+    assert personal[:-1] == static
+    assert personal[-1] in BEES
     viewed_on_a = [title_of(f"bees-0{number}") for number in (5, 3, 1)]
     assert not [title for title in viewed_on_a if title in reply.value.text()]
 
@@ -77,11 +78,11 @@ def test_history_follows_a_consenting_reader_to_another_member_until_they_erase_
     assert click.reader
     assert {event.site for event in members.events("view") if event.reader} == {"a", "b"}
 
-    expect(open_history(page)).to_have_text([personal[0], title_of("planet-02"), *viewed_on_a])
+    expect(open_history(page)).to_have_text([personal[0], title_of("planet-06"), *viewed_on_a])
     assert page.url == f"{members.stack.address}/history.html?lang=en"
     assert accessibility_faults(page) == []
 
-    visit(page, members.item("planet-02"))
+    visit(page, members.item("planet-06"))
     erase(page)
     page.get_by_text("Your history is erased.").wait_for()
     expect_titles(page, static)
@@ -101,7 +102,7 @@ def test_with_third_party_cookies_blocked_a_token_gives_history_on_that_site_alo
     assert page.get_by_text("Because you viewed").count() > 0
     assert len(members.readers()) == 1
 
-    visit(page, members.item("planet-02"))
+    visit(page, members.item("planet-06"))
     settle(page)
     assert not BEES & set(listed(page))
     expect(page.get_by_text("Personalise", exact=True)).to_be_visible()
@@ -121,7 +122,7 @@ def test_a_list_under_the_pointer_stays_when_the_cookie_reveals_the_reader(profi
     read_about_bees(page, members)
     held = []
     page.route("**/api/view", lambda route: held.append(route))
-    page.goto(members.item("planet-02"))
+    page.goto(members.item("planet-06"))
     static = listed(page)
     page.locator(TITLES).nth(1).hover()
     eventually(page, lambda: held)[0].continue_()
@@ -153,7 +154,7 @@ def test_global_privacy_control_is_a_no_even_if_the_host_says_yes(profile, membe
     members.options += ' data-consent="yes"'
     page.add_init_script("navigator.globalPrivacyControl = true")
     with page.expect_request("**/api/view") as sent:
-        assert not BEES & set(visit(page, members.item("planet-02")))
+        assert not BEES & set(visit(page, members.item("planet-06")))
     assert "cookie" not in sent.value.all_headers()
 
     assert not BEES & set(visit(page, members.item("planet-01")))

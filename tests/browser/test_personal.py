@@ -62,7 +62,8 @@ def test_a_slow_api_gives_the_static_list_which_stays_once_seen(reader, members,
 def test_a_broken_api_gives_the_static_list_and_keeps_the_consent(reader, members, fault):
     vars(members.stack.api).update(fault)
     reader.goto(members.item("planet-01"))
-    assert set(listed(reader)) <= topic_titles("planet")
+    assert set(listed(reader)[:5]) <= topic_titles("planet")
+    assert not BEES & set(listed(reader))
     expect(reader.get_by_text("Personalised for you")).to_be_visible()
 
 
@@ -89,7 +90,7 @@ def test_an_item_marked_irrelevant_stays_out_even_with_the_api_down(reader, memb
 
 def test_the_home_page_has_a_shelf(reader, members):
     reader.goto(members.origins["a"])
-    assert set(listed(reader)) <= BEES
+    assert set(listed(reader)[:5]) <= BEES
     expect(reader.locator("[part=heading]")).to_have_text("For you")
     assert accessibility_faults(reader) == []
     reader.locator(TITLES).first.click()

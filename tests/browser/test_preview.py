@@ -19,7 +19,7 @@ def test_it_shows_the_widget_on_a_sites_own_items_and_counts_nothing(page, membe
 
     page.get_by_label("Or an item").fill("https://doi.org/10.5555/FICTIONAL.ice.02")
     page.keyboard.press("Enter")
-    eventually(page, lambda: set(listed(page)) <= topic_titles("ice"))
+    eventually(page, lambda: set(listed(page)[:5]) <= topic_titles("ice"))
     assert accessibility_faults(page) == []
     page.get_by_label("Dark page").check()
     page.get_by_label("Page language").select_option("fr")
@@ -61,7 +61,7 @@ def test_the_pinned_tag_that_it_writes_works_and_refuses_a_changed_script(page, 
     html = tag + meta(citation_title="T", citation_doi="10.5555/fictional.ice.01") + '<main><p id="here"></main>'
     address = members.stack.serve(Response(html, mimetype="text/html"), "a.localhost")
     page.goto(address)
-    expect(page.locator("#here [part=title]")).to_have_count(5)
+    expect(page.locator("#here [part=title]").nth(4)).to_be_visible()
 
     changed = {"body": "window.changed = true", "headers": {"Access-Control-Allow-Origin": "*"}}
     page.route("**/pinned/*", lambda route: route.fulfill(content_type="text/javascript", **changed))

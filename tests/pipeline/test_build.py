@@ -93,10 +93,16 @@ def test_shards_are_small(out):
     assert max(sizes) < 30_000
 
 
-def test_history_brings_in_its_own_neighbours(out):
-    printed = seealso("recommend", out, "t0-0", "--history", "t1-0", "t2-0", "--count", 40).stdout
-    assert all(f"item/t{topic}-1\n" in printed for topic in range(3))
-    assert "related to “" in printed
+def test_a_history_on_other_subjects_gets_only_the_last_place_and_is_marked(out):
+    alone = seealso("recommend", out, "t0-0", "--count", 500).stdout
+    printed = seealso("recommend", out, "t0-0", "--history", "t2-0", "t3-0", "--count", 500).stdout
+    assert printed.splitlines()[0] == alone.splitlines()[0]
+    assert printed.count("related to “") == 1
+    assert "another interest: related to “" in printed.splitlines()[-1]
+
+
+def test_an_unknown_page_does_not_get_the_shelf(out):
+    assert batch(out, [{"history": ["t0-0"], "paper": "nothing"}]) == [[]]
 
 
 def test_count_fills_a_list_with_weak_matches(out):

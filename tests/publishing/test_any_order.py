@@ -145,7 +145,7 @@ class Site(RuleBasedStateMachine):
     def nothing_hidden_is_listed(self):
         release, allowed = self.live, {d.url for d in self.in_sources if not d.restricted} - self.blocked
         pages = list(filter(None, (release.resolve(url) for url in sorted(allowed))))
-        keys = {item.key for page in pages for item in ListLookup(release).ranked([pages[0], page], 50)}
+        keys = {item.key for page in pages for item in ListLookup(release).ranked(page, pages[:1], 50)}
         links = {link for card in release.cards(keys).values() for link in card["links"].values()}
         assert links | {card["url"] for card in visible_cards(in_folder(self.out))} <= allowed
 

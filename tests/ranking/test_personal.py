@@ -1,28 +1,16 @@
+"""The shelf."""
+
 from seealso.ranking.personal import RECENT_VIEWS, rank
-from seealso.release.neighbourhood import Neighbour, Neighbourhood
-
-
-def key(letter):
-    return (letter.encode() * 8).hex()
+from tests.support.ranking import key, letters, neighbourhoods
 
 
 def ranked(views, lists, fields=None, strong=99, hidden="", **options):
-    fields = fields or {}
-    found = {
-        key(name): Neighbourhood(
-            [Neighbour(other.encode() * 8, score, fields.get(other, 0), 0, 0) for other, score in scores.items()],
-            strong,
-            fields.get(name, 0),
-            name,
-            [],
-        )
-        for name, scores in lists.items()
-    }
+    found = neighbourhoods(lists, fields, strong)
     items = rank([key(view) for view in views], found, 10, hidden=set(map(key, hidden)), **options)
-    return "".join(bytes.fromhex(item.key)[:1].decode() for item in items)
+    return letters(item.key for item in items)
 
 
-def test_a_reader_with_no_history_gets_the_papers_own_list():
+def test_one_view_gives_the_papers_own_list():
     assert ranked("a", {"a": {"x": 1.0, "y": 0.99}}, {"a": 1, "y": 1}) == "xy"
 
 
@@ -51,6 +39,6 @@ def test_a_reloaded_page_counts_once():
     assert ranked("aaab", {"a": {"x": 1.0}, "b": {"y": 1.0}}) == "yx"
 
 
-def test_a_history_on_another_subject_leaves_room_for_the_page():
-    history = dict.fromkeys("stuvw", 1.0)
-    assert ranked("abc", {"a": history, "b": history, "c": {"x": 0.5, "y": 0.4, "z": 0.3}}) == "stxuyvwz"
+def test_the_latest_view_is_not_treated_as_a_page():
+    history = dict.fromkeys("stu", 1.0)
+    assert ranked("abc", {"a": history, "b": history, "c": {"x": 0.5, "y": 0.4}}) == "stuxy"

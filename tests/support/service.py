@@ -85,7 +85,7 @@ class World:
         return self.release.cards([self.key(name)])[self.key(name)]["paper"]["title"]
 
     def static(self, name, site):
-        return [item.key for item in ListLookup(self.release, site).ranked([self.key(name)], None)]
+        return [item.key for item in ListLookup(self.release, site).ranked(self.key(name))]
 
     def change_manifest(self, change):
         manifest = json.loads((self.out / "public/manifest.json").read_bytes())

@@ -110,6 +110,35 @@ def test_it_follows_the_pages_language(page, full):
     assert "Tez · Repository B · 1.204 atıf" in plain(page.locator("[part=details]"))[0]
 
 
+def test_a_title_is_in_the_pages_language_if_it_can_be_and_says_which_it_is_in(page, site):
+    shown = [
+        card(1, title="Les marais", lang="fr", titles={"en": "Marshes", "tr": "Bataklıklar"}),
+        card(2, title="Las marismas", lang="es", titles={"en": "Salt marshes"}, reason=["translation"]),
+        card(3, title="湿地"),
+    ]
+    site.add(HANDLE, shown)
+    page.goto(site.page(lang="tr-TR"))
+    assert listed(page) == ["Bataklıklar", "Las marismas", "湿地"]
+    assert [title.get_attribute("lang") for title in page.locator(TITLES).all()] == ["tr", "es", ""]
+    assert "Bu yayının başka bir dildeki sürümü" in plain(page.locator("[part=reason]"))
+
+
+def test_another_interest_is_marked(page, site):
+    shown = [
+        card(1, reason=["history", "Bees"]),
+        card(2, reason=["history", "Bees"], other_interest=True),
+        card(3, reason=["history"], other_interest=True),
+    ]
+    site.add(HANDLE, shown)
+    page.goto(site.page())
+    listed(page)
+    assert plain(page.locator("[part=reason]")) == [
+        "Because you viewed “Bees”",
+        "From your other interests · Because you viewed “Bees”",
+        "From your other interests",
+    ]
+
+
 def test_a_right_to_left_title_runs_right_to_left(page, full):
     page.goto(full.page())
     expect(page.get_by_role("link", name=ARABIC)).to_have_css("direction", "rtl")

@@ -26,7 +26,7 @@ def personal_cards(
     # On a retry, other tabs may have added views since this page's.
     views = [visit.paper for visit in reversed(visits)] + ([page] if page else [])
     count = release.manifest["sites"][choice.site]["widget"]["count"]
-    ranked = ranked_list(release, choice, views, count, hidden=profile.hidden)
+    ranked = ranked_list(release, choice, page, views, count, hidden=profile.hidden)
     viewed_here = {visit.paper for visit in visits if visit.site == choice.site} - {*release.manifest["suppressed"]}
     sources = release.neighbourhoods(
         [key for key in recent_views(views) if key in viewed_here and any(item.source == key for item in ranked)],
@@ -34,19 +34,20 @@ def personal_cards(
         choice.scope,
         choice.ranker,
     )
-
-    def reason(item: Ranked) -> list[str]:
-        if item.source == page:
-            return item.reason
-        return ["history", sources[item.source].title] if item.source in sources else ["history"]
-
     stored = release.cards(item.key for item in ranked)
+
+    def card_of(item: Ranked) -> Card:
+        card = card_for(stored[item.key], choice.site)
+        if item.source == page:
+            card["reason"] = item.reason
+        else:
+            card["reason"] = ["history", sources[item.source].title] if item.source in sources else ["history"]
+        if item.other_interest:
+            card["other_interest"] = True
+        return card
+
     unwanted = {*views, *profile.hidden}  # Under the keys that they had then, which a merge may have replaced.
-    return [
-        card_for(stored[item.key], choice.site) | {"reason": reason(item)}
-        for item in ranked
-        if unwanted.isdisjoint(stored[item.key].get("former", ()))
-    ]
+    return [card_of(item) for item in ranked if unwanted.isdisjoint(stored[item.key].get("former", ()))]
 
 
 def reordered(
@@ -60,7 +61,7 @@ def reordered(
     if not views and not profile.hidden:
         return list(range(len(results)))
     keys = release.resolve_all(results, choice.site)
-    liked = [item.key for item in ranked_list(release, choice, views, _CANDIDATES) if item.key in keys]
+    liked = [item.key for item in ranked_list(release, choice, None, views, _CANDIDATES) if item.key in keys]
 
     def merit(position: int) -> tuple[bool, float]:
         key = keys[position]

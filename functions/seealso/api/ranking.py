@@ -61,7 +61,7 @@ def paper_list(call: Call) -> dict[str, Any]:
     paper = release.cards([key])[key]
     site = asked_site or next(iter(paper["links"]))
     count = call.fields.count("count", MAX_COUNT, release.manifest["sites"][site]["widget"]["count"])
-    ranked = ranked_list(release, list_choice(release, site, call.fields), [key], count)
+    ranked = ranked_list(release, list_choice(release, site, call.fields), key, (), count)
     stored = release.cards(item.key for item in ranked)
     call.reply_headers["Cache-Control"] = "public, max-age=300"
     return {

@@ -1,5 +1,6 @@
 """Ask a release for lists by identifier, with a site's defaults for whatever is not said."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seealso.errors import UserError
@@ -31,13 +32,13 @@ class ListLookup:
         """Return the chosen site, or else the paper's first."""
         return self.site_name or next(iter(self.release.cards([key])[key]["links"]))
 
-    def ranked(self, views: list[str], count: int | None) -> list[Ranked]:
-        """Rank for these keys, oldest first. A count fills the list; with none, it is what the widget shows."""
-        name = self.site(views[-1])
+    def ranked(self, page: str | None, history: Sequence[str] = (), count: int | None = None) -> list[Ranked]:
+        """Rank the page's list, or else the shelf. A count fills it; with none, it is what the widget shows."""
+        name = self.site(page or history[-1])
         site = self.release.manifest["sites"][name]
         choice = ListChoice(name, self.scope or site["scopes"][0], self.ranker or site["ranker"])
         if f"{choice.scope}/{choice.ranker}" not in site["lists"]:
             raise UserError(
                 f"Site {name} has no {choice.scope}/{choice.ranker} lists, only {', '.join(site['lists'])}."
             )
-        return ranked_list(self.release, choice, views, count or site["widget"]["count"], fill=count is not None)
+        return ranked_list(self.release, choice, page, history, count or site["widget"]["count"], fill=bool(count))

@@ -1,24 +1,63 @@
-"""Rank for a reader. The API, `seealso recommend` and `seealso evaluate` all call this."""
+"""Sum the lists of a reader's views. Alone, that gives the shelf."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from seealso.release.neighbourhood import Neighbourhood, reason_of
+from seealso.release.neighbourhood import Neighbour, Neighbourhood, reason_of
 
 RECENT_VIEWS = 4  # Each costs one S3 read.
 RECENCY = 0.9  # What a view weighs, against the one after it.
+NORMALISATION = 0.3  # At 1, every list would have the same total. At 0, high scores would drown the other lists.
 FIELD_LEAN = 0.05  # The lift for a paper in the one field that the reader keeps to.
-_PAGE_PLACES = (2, 4)
-_OUTVOTED = 0.05  # The page's share of the first five scores.
 
 
 @dataclass(frozen=True, slots=True)
 class Ranked:
     key: str
     score: float
-    source: str  # The viewed paper that did most to list it.
+    source: str  # The page, or else the earlier view that did most to list it.
     reason: list[str]  # How it relates to `source`.
+    other_interest: bool = False  # On an item page: `source` is unrelated to the page.
+
+
+class ListSum:
+    """The weighted sum of some views' lists."""
+
+    def __init__(
+        self, lists: Mapping[str, Neighbourhood], weights: Mapping[str, float], *, fill: bool, only_field: bool
+    ) -> None:
+        """`weights` names the views, latest first."""
+        self._lists = lists
+        self._totals: dict[bytes, float] = defaultdict(float)
+        self._best: dict[bytes, tuple[float, str, Neighbour]] = {}
+        fields = [lists[view].field for view in weights]
+        shares = {field: fields.count(field) / len(fields) for field in fields if field}
+        kept_field = max(shares, key=shares.__getitem__, default=0) if only_field else 0
+        # With one view there is no reader to lean to, and the list is the paper's own.
+        lean = FIELD_LEAN * (len(weights) > 1)
+        for view, weight in weights.items():
+            found = lists[view]
+            scale = weight / (sum(neighbour.score for neighbour in found.neighbours) or 1) ** NORMALISATION
+            for position, neighbour in enumerate(found.neighbours):
+                key, score, field, _, _ = neighbour
+                if kept_field and field != kept_field:
+                    continue
+                part = scale * score * (1 + lean * shares.get(field, 0))
+                self._totals[key] += part
+                if (fill or position < found.strong) and (key not in self._best or part > self._best[key][0]):
+                    self._best[key] = part, view, neighbour
+
+    def best_first(self, unwanted: Collection[str]) -> Iterator[bytes]:
+        order = sorted(self._best, key=self._totals.__getitem__, reverse=True)
+        return (key for key in order if key.hex() not in unwanted)
+
+    def ranked(self, key: bytes, through: tuple[str, Neighbour] | None = None) -> Ranked:
+        """A paper with the reason of the view that did most for it, or of the view and neighbour in `through`."""
+        view, neighbour = through or self._best[key][1:]
+        reason = reason_of(neighbour.reason, neighbour.phrases, self._lists[view].phrases)
+        return Ranked(key.hex(), self._totals[key], view, reason)
 
 
 def recent_views(views: Sequence[str]) -> list[str]:
@@ -28,62 +67,18 @@ def recent_views(views: Sequence[str]) -> list[str]:
 
 def rank(
     views: Sequence[str],
-    neighbourhoods: Mapping[str, Neighbourhood],
+    lists: Mapping[str, Neighbourhood],
     count: int,
     *,
     hidden: Collection[str] = (),
     fill: bool = False,
     only_field: bool = False,
 ) -> list[Ranked]:
-    """Sum the lists of the latest views, leaving out what was viewed or is hidden.
+    """Rank the shelf: the sum of the latest views' lists, without what was viewed or is hidden.
 
     Unless `fill` is set, a paper must be a strong neighbour of at least one view.
     `only_field` keeps to the reader's field, where the default leans to it.
     """
-    recent = [(key, neighbourhoods[key]) for key in recent_views(views) if key in neighbourhoods]
-    shares = _field_shares([found.field for _, found in recent])
-    main_field = max(shares, key=shares.__getitem__, default=0)
-    totals: dict[bytes, float] = defaultdict(float)
-    best: dict[bytes, tuple[bool, float, int, int]] = {}
-    for age, (_, found) in enumerate(recent):
-        weight = RECENCY**age
-        for position, (key, score, field, _, _) in enumerate(found.neighbours):
-            if only_field and main_field and field != main_field:
-                continue
-            # With one view there is no reader to lean to, and the list is the paper's own.
-            part = weight * score * (1 + FIELD_LEAN * shares.get(field, 0) * (len(recent) > 1))
-            totals[key] += part
-            support = (position < found.strong, part, age, position)
-            if key not in best or support > best[key]:
-                best[key] = support
-
-    order = sorted(totals, key=totals.__getitem__, reverse=True)
-    keys = [key for key in order if (fill or best[key][0]) and key.hex() not in views and key.hex() not in hidden]
-    if len(recent) > 1:
-        _make_room_for_page(keys, totals, recent[0][1])
-    ranked: list[Ranked] = []
-    for key in keys[:count]:
-        _, _, age, position = best[key]
-        source, found = recent[age]
-        neighbour = found.neighbours[position]
-        ranked.append(
-            Ranked(key.hex(), totals[key], source, reason_of(neighbour.reason, neighbour.phrases, found.phrases))
-        )
-    return ranked
-
-
-def _make_room_for_page(keys: list[bytes], totals: Mapping[bytes, float], page: Neighbourhood) -> None:
-    """A history on another subject can outvote the page altogether. Then the page gets two of the first places."""
-    first = keys[: _PAGE_PLACES[-1] + 1]
-    if sum(near.score for near in page.neighbours if near.key in first) < _OUTVOTED * sum(
-        map(totals.__getitem__, first)
-    ):
-        strong = {near.key for near in page.neighbours[: page.strong]}
-        for place, key in zip(_PAGE_PLACES, [key for key in keys if key in strong], strict=False):
-            if keys.index(key) > place:
-                keys.remove(key)
-                keys.insert(place, key)
-
-
-def _field_shares(fields: list[int]) -> dict[int, float]:
-    return {field: fields.count(field) / len(fields) for field in fields if field}
+    recent = [view for view in recent_views(views) if view in lists]
+    summed = ListSum(lists, {view: RECENCY**age for age, view in enumerate(recent)}, fill=fill, only_field=only_field)
+    return [summed.ranked(key) for key in islice(summed.best_first({*views, *hidden}), count)]

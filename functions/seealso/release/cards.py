@@ -30,6 +30,8 @@ class Card(Description):
     site: str
     url: NotRequired[str]
     reason: NotRequired[list[str]]  # A name from REASONS, or "history", then any words that go with it.
+    # Unrelated to the page. Its reason is still "history", which pinned widgets of any age can show.
+    other_interest: NotRequired[bool]
 
 
 def card_for(stored: StoredCard, site: str) -> Card:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 # Why a neighbour is listed, by the code that is stored. Append only.
-REASONS = ("similar", "phrases", "authors", "cites", "cited", "cocited", "references", "coread")
+REASONS = ("similar", "phrases", "authors", "cites", "cited", "cocited", "references", "coread", "translation")
 MOST_PHRASES = 16
 
 HEADER = struct.Struct("<HHB")  # Neighbours, how many of them are strong, the paper's field.

@@ -22,6 +22,7 @@ _REASONS = {
     "cocited": "cited together with this paper",
     "references": "shares references",
     "coread": "often read together",
+    "translation": "this paper in another language",
 }
 
 
@@ -37,6 +38,7 @@ class Recommendation:
     et_al: bool = field(repr=False)
     year: int | None = field(repr=False)
     url: str | None = field(repr=False)
+    other_interest: bool = field(repr=False)  # From an earlier view that is unrelated to the page.
 
 
 class Recommender:
@@ -76,10 +78,9 @@ class Recommender:
     def _list(self, history: list[str], page: str | None, count: int | None) -> list[Recommendation]:
         if count is not None and count < 1:
             raise UserError(f"count must be 1 or more, not {count}.")
-        views = [*history, page] if page else history
-        if not views:
+        if not page and not history:
             return []
-        ranked, site = self._lookup.ranked(views, count), self._lookup.site(views[-1])
+        ranked, site = self._lookup.ranked(page, history, count), self._lookup.site(page or history[-1])
         cards = self._release.cards({key for entry in ranked for key in (entry.key, entry.source)} - {page or ""})
         return [_recommendation(entry, cards[entry.key], site, _reason(entry, page, cards)) for entry in ranked]
 
@@ -105,11 +106,13 @@ def _recommendation(entry: Ranked, stored: StoredCard, site: str, reason: str) -
         et_al=card.get("etal", False),
         year=card.get("year"),
         url=card.get("url"),
+        other_interest=entry.other_interest,
     )
 
 
 def _reason(entry: Ranked, page: str | None, cards: Mapping[str, StoredCard]) -> str:
     if entry.source != page:
-        return f"related to “{cards[entry.source]['paper']['title']}”"
+        related = f"related to “{cards[entry.source]['paper']['title']}”"
+        return f"another interest: {related}" if entry.other_interest else related
     name, *phrases = entry.reason
     return f"also on {' and '.join(f'“{phrase}”' for phrase in phrases)}" if phrases else _REASONS[name]

@@ -145,9 +145,9 @@ class _Traffic:
     def _following(self, view: Event) -> Event:
         return replace(view, id=next(self.ids), time=view.time + 30, view=view.id)
 
-    def _list_for(self, site: str, scope: str, ranker: str, *views: str) -> list[str]:
+    def _list_for(self, site: str, scope: str, ranker: str, page: str) -> list[str]:
         count = self.sites[site]["widget"]["count"]
-        return [ranked.key for ranked in ranked_list(self.release, ListChoice(site, scope, ranker), views, count)]
+        return [ranked.key for ranked in ranked_list(self.release, ListChoice(site, scope, ranker), page, (), count)]
 
     def _card(self, key: str) -> StoredCard:
         return self.release.cards([key])[key]

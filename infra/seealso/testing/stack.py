@@ -70,7 +70,7 @@ class Reader:
         """Open a paper's page, by default on its first site, and return the ids in its list."""
         lookup = self._lookup(site)
         key = lookup.key(str(paper))
-        static = [entry.key for entry in lookup.ranked([key], None)]
+        static = [entry.key for entry in lookup.ranked(key)]
         return self._show("view", lookup.site(key), static, paper=key, shown=static)
 
     def shelf(self, *, site: str | None = None) -> list[str]:

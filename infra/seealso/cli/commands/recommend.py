@@ -64,9 +64,9 @@ def _answer(release: "Recommender", line: str, where: str, count: int | None) ->
         if paper is not None and paper not in release:
             log.warning("%s: No paper has the id, DOI, handle or URL %r.", where, paper)
     known = [paper for paper in history if paper in release]
-    if page is not None and page in release:
-        return release.recommend(page, history=known, count=count)
-    return release.shelf(known, count=count)
+    if page is None:
+        return release.shelf(known, count=count)
+    return release.recommend(page, history=known, count=count) if page in release else []
 
 
 def _query(line: str, where: str) -> tuple[list[str], str | None]:

@@ -18,7 +18,8 @@ export const citedBy = (citations) => say("citations", citations.toLocaleString(
 export const titleOf = (card) => {
   const translated = card.titles?.[pageLanguage()];
   const href = webAddress(card.url);
-  const lang = translated ? pageLanguage() : card.lang;
+  // Empty means unknown. With no attribute, the title would pass for the language of the widget's own words.
+  const lang = translated ? pageLanguage() : (card.lang ?? "");
   return element(href ? "a" : "span", { part: "title", href, lang, dir: "auto" }, translated ?? card.title);
 };
 
@@ -35,7 +36,8 @@ export const detailsOf = ({ authors, etal, year, type, cited }, repository) => {
 };
 
 /** @param {Card} card */
-export const reasonOf = ({ reason: [name, ...words] = [] }) => {
-  const text = say(name === "history" && words[0] ? "viewed" : name, words.map(isolated).join(", "));
+export const reasonOf = ({ reason: [name, ...words] = [], other_interest }) => {
+  const why = say(name === "history" && words[0] ? "viewed" : name, words.map(isolated).join(", "));
+  const text = other_interest ? say("interest") + (words[0] ? `\u00a0· ${why}` : "") : why;
   return text && element("p", { part: "reason" }, text);
 };

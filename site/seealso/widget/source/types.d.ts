@@ -13,6 +13,7 @@ interface Card {
   cited?: number;
   url?: string;
   reason?: string[];
+  other_interest?: boolean;
 }
 
 interface Entry {
