@@ -39,10 +39,11 @@ def export(name, folder, texts):
     sample = model.tokenizer(texts[:: len(texts) // 64 + 1], truncation=True, max_length=LONGEST)
     OVQuantizer.from_pretrained(model.transformers_model).quantize(
         Dataset.from_dict(dict(sample)),
-        save_directory=f"{folder}/openvino",
-        file_name="openvino_model_int8.xml",
+        save_directory=f"{folder}/int8",
         ov_config=OVConfig(quantization_config=OVQuantizationConfig()),
     )
+    for file in Path(folder, "int8").rglob("openvino_model.*"):
+        file.rename(f"{folder}/openvino/openvino_model_int8{file.suffix}")
 
 
 def encoder(name, folder, back_end, threads):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
@@ -20,8 +20,28 @@ from seealso.compute.arrays import Floats
 
 Lanes = Any
 
-_FEATURES = set(cpu_target.target_context.codegen().magic_tuple()[2].split(","))
-_AVX512, _ARM = "+avx512bw" in _FEATURES, "+dotprod" in _FEATURES
+_BYTE_DOT_PRODUCT = """
+declare i32 @llvm.vector.reduce.add.v16i32(<16 x i32>)
+define i32 @dot(<16 x i8> %a, <16 x i8> %b) {
+  %wide_a = sext <16 x i8> %a to <16 x i32>
+  %wide_b = sext <16 x i8> %b to <16 x i32>
+  %products = mul <16 x i32> %wide_a, %wide_b
+  %sum = call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %products)
+  ret i32 %sum
+}"""
+
+
+def has_sdot(triple: str, processor: str, features: str) -> bool:
+    """Whether this is an ARM processor that multiplies bytes. LLVM does not list that feature, so see if it uses it."""
+    if not triple.startswith(("aarch64", "arm64")):
+        return False
+    machine = binding.Target.from_triple(triple).create_target_machine(processor, features)
+    return "sdot" in machine.emit_assembly(binding.parse_assembly(_BYTE_DOT_PRODUCT))
+
+
+_TARGET = cpu_target.target_context.codegen().magic_tuple()
+_FEATURES = set(_TARGET[2].split(","))
+_AVX512, _ARM = "+avx512bw" in _FEATURES, has_sdot(*_TARGET)
 _REGISTER = 16 if _AVX512 else 8 if "+avx2" in _FEATURES else 4  # Lanes in one.
 
 # A tile of ROWS by LANES sums takes half of the processor's vector registers.
@@ -133,16 +153,6 @@ def full(_typing: Any, number: Any) -> Any:
 @_intrinsic
 def sqrt(_typing: Any, lanes: Any) -> Any:
     return _LANES(lanes), lambda _, builder, __, values: _call(builder, f"sqrt.v{LANES}f32", _FLOATS, values[0])
-
-
-@_intrinsic
-def to_integers(_typing: Any, lanes: Any) -> Any:
-    """Round floats to the nearest integers."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.bitcast(builder.fptosi(_call(builder, f"rint.v{LANES}f32", _FLOATS, values[0]), _INTS), _FLOATS)
-
-    return _LANES(lanes), generate
 
 
 @_intrinsic

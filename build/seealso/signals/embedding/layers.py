@@ -25,9 +25,10 @@ from seealso.compute.lanes import (
     store,
     store_tile,
     to_floats,
-    to_integers,
     zero_tile,
 )
+
+_ROUNDER = 1.5 * 2**23  # Adding this to a small float leaves its nearest integer in the lowest bits.
 
 
 class Linear(NamedTuple):
@@ -49,9 +50,9 @@ class Linear(NamedTuple):
 @register_jitable
 def _exp2(power: Lanes) -> Lanes:
     """2 to a power from -126 to 126, within 0.01%."""
-    whole = to_floats(to_integers(power))
-    rest = power - whole
-    return (((rest * 0.05517 + 0.24261) * rest + 0.69326) * rest + 0.99993) * (to_integers(whole + 127.0) << 23)
+    exponent = power + (_ROUNDER + 127)
+    rest = power - (exponent - (_ROUNDER + 127))
+    return (((rest * 0.05517 + 0.24261) * rest + 0.69326) * rest + 0.99993) * (exponent << 23)
 
 
 @register_jitable
@@ -76,7 +77,7 @@ def _packed(inputs: Floats, panel: int, first: int, factor: Lanes, offset: Lanes
     """Four features times `factor` plus `offset`, as the four bytes of each lane."""
     word = full(0)
     for byte in range(4):
-        word = word | (to_integers(load(inputs, (panel, first + byte)) * factor + offset) & 255) << 8 * byte
+        word = word | (load(inputs, (panel, first + byte)) * factor + offset + _ROUNDER & 255) << 8 * byte
     return word
 
 
@@ -147,14 +148,14 @@ def _as_weights(projected: Floats, heads: int) -> tuple[Ints, Floats, Floats, In
             factor = full(1.0) / scale
             for at in range(first, first + size, 4):
                 store(keys, (at // 4, token), _packed(projected, panel, width + at, factor, full(0.0)))
-            for at in range(first, first + size):
-                total = total + to_floats(to_integers(load(projected, (panel, width + at)) * factor))
+            for at in range(first, first + size):  # Rounded by the very steps that `_packed` takes.
+                total = total + (load(projected, (panel, width + at)) * factor + 0.0 + _ROUNDER - _ROUNDER)
             store(key_scales, (head, token), scale)
             store(key_sums, (head, token), total * scale)
             scale = _weight_scale(projected, panel, 2 * width + first, size)
             factor = full(1.0) / scale
             for at in range(first, first + size):
-                store(values, (at, token), to_integers(load(projected, (panel, 2 * width + at)) * factor))
+                store(values, (at, token), load(projected, (panel, 2 * width + at)) * factor + _ROUNDER)
             store(value_scales, (head, token), scale)
     return keys, key_scales, key_sums, values.view(np.int32), value_scales
 
