@@ -2,17 +2,18 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
-from seealso.compute.arrays import NONE, Ints
-from seealso.compute.blocks import in_blocks, split
-from seealso.compute.products import cells, dots
+from seealso.blend.quoting.alignment import Text
+from seealso.blend.quoting.candidates import HEADING, KEYWORD, LONG, PROMINENT, QUOTABLE
+from seealso.blend.quoting.phrase_book import Cells, PhraseBook
+from seealso.compute.arrays import NONE, Floats, Ints
+from seealso.compute.products import dots
 from seealso.compute.selection import top
-from seealso.compute.sparse import document_frequency, from_lists, heaviest, refilled
+from seealso.compute.sparse import from_lists, heaviest
 from seealso.release.neighbourhood import MOST_PHRASES
 from seealso.signals.corpus import Corpus
-from seealso.signals.parameters import BIGRAM_PREFERENCE, COMMONNESS_POWER
-from seealso.text.words import STOP
+from seealso.signals.parameters import COMMONNESS_POWER, PHRASE_PREFERENCES
 
 _BITS = 2 ** np.arange(MOST_PHRASES)
 _COMMON_ENOUGH = 30  # A phrase in fewer papers is seldom shared, and would waste one of the few places.
@@ -20,58 +21,44 @@ _COMMON_ENOUGH = 30  # A phrase in fewer papers is seldom shared, and would wast
 
 class SharedPhrases:
     def __init__(self, corpus: Corpus) -> None:
-        self._tfidf = corpus.tfidf
-        chosen, pairs, spelt = zip(*in_blocks("phrases", _Chooser(corpus), split(corpus.rows, 2048)), strict=True)
-        self._chosen, self._pairs = np.concatenate(chosen), np.concatenate(pairs)
+        book, papers = PhraseBook(corpus), len(corpus.rows)
+        idf = np.log((papers + 1) / (book.document_frequency + 0.5))
+        commonness = np.minimum(book.document_frequency / min(_COMMON_ENOUGH, 2 + papers // 2000), 1)
+        preference = commonness**COMMONNESS_POWER
+        has, chosen, telling, spelt = zip(*(_choose(*block, idf, preference) for block in book.by_block()), strict=True)
+        self._has, self._chosen, self._telling = vstack(has, "csr"), np.concatenate(chosen), np.concatenate(telling)
         self.spelt = pl.concat(spelt, rechunk=True)  # By paper: its phrases, one a line.
 
     def of(self, rows: Ints, neighbours: Ints) -> tuple[Ints, Ints]:
-        """A bit for each of the row's phrases that a neighbour has, and which of the row's bits are pairs of words."""
+        """A bit for each of the row's phrases that a neighbour has, and which bits are keywords or several words."""
         chosen = self._chosen[rows]
-        bits = from_lists(chosen, np.broadcast_to(_BITS.astype(np.float32), chosen.shape), self._tfidf.shape[1])
-        return dots(bits, self._tfidf, neighbours, as_ones=True).astype(np.uint16), self._pairs[rows, None]
+        bits = from_lists(chosen, np.broadcast_to(_BITS.astype(np.float32), chosen.shape), self._has.shape[1])
+        return dots(bits, self._has, neighbours, as_ones=True).astype(np.uint16), self._telling[rows, None]
 
 
-class _Chooser:
-    def __init__(self, corpus: Corpus) -> None:
-        self._tokens, self._terms, self._tfidf = corpus.tokens, corpus.terms, corpus.tfidf
-        counts = self._terms.counts
-        enough = min(_COMMON_ENOUGH, 2 + counts.shape[0] // 2000)
-        commonness = np.minimum(document_frequency(counts) / enough, 1)
-        self._preference = np.where(self._terms.lengths > 1, BIGRAM_PREFERENCE, 1) * commonness**COMMONNESS_POWER
-        self._spellings = pl.Series([*self._tokens.spellings, None], dtype=pl.String)
+def _choose(
+    papers: int, cells: Cells, text: Text, idf: Floats, preference: Floats
+) -> tuple[csr_matrix, Ints, Ints, pl.Series]:
+    """Which phrases each paper has, its best ones in order, a bit for each that is telling, and their spelling."""
+    starts = np.searchsorted(cells.papers, np.arange(papers + 1))
+    has = csr_matrix((np.ones(starts[-1], np.float32), cells.phrases, starts), (papers, len(idf) + 1))
+    merit = idf[cells.phrases] * (cells.uses & QUOTABLE > 0) * (1 + cells.sizes / 100)  # A tie goes to the longer.
+    for use, factor in zip((LONG, KEYWORD, HEADING, PROMINENT), PHRASE_PREFERENCES, strict=True):
+        merit[cells.uses & use > 0] *= factor
+    worth = csr_matrix((merit * preference[cells.phrases], np.arange(starts[-1]), starts), (papers, starts[-1] + 1))
+    best, _ = heaviest(worth, MOST_PHRASES)
+    best, _ = top(best, np.append(merit, 0).astype(np.float32)[best], MOST_PHRASES)
+    taken = best != NONE
+    chosen = np.where(taken, np.append(cells.phrases, 0)[best], NONE).astype(np.int32)
+    telling = (_BITS * (np.append(cells.uses, 0)[best] & (LONG | KEYWORD) > 0)).sum(axis=1, dtype=np.uint16)
+    firsts, sizes = cells.firsts[best[taken]], cells.sizes[best[taken]]
+    return has, chosen, telling, _spelt(text, firsts, firsts + sizes - 1, taken.sum(axis=1))
 
-    def __call__(self, rows: Ints) -> tuple[Ints, Ints, pl.Series]:
-        """Each row's best phrases as terms, a bit for each that is a pair of words, and their spelling."""
-        block = self._tfidf[rows]
-        words = self._words(rows, block)
-        plain, joining = self._tokens.plain, self._tokens.joining
-        quotable = ~plain[words[:, 0]] & ~plain[words[:, 2]] & ((words[:, 1] == NONE) | joining[words[:, 1]])
-        # One word says what a paper is about only if it is in the title or keywords, or comes twice.
-        quotable &= (words[:, 3] > 0) | (self._terms.counts[rows].data > 1)
-        worth = block.data * self._preference[block.indices] * quotable
-        chosen, _ = top(*heaviest(refilled(block, worth), MOST_PHRASES), MOST_PHRASES)
-        pairs = (_BITS * ((self._terms.lengths[chosen] > 1) & (chosen != NONE))).sum(axis=1, dtype=np.uint16)
-        places = cells(refilled(block, np.arange(block.nnz)), chosen).astype(np.int64)[chosen != NONE]
-        return chosen, pairs, self._spelt(words[places], (chosen != NONE).sum(axis=1))
 
-    def _words(self, rows: Ints, block: csr_matrix) -> Ints:
-        """For each cell, the phrase's first word, the stop word within it or NONE, and its last word."""
-        tokens, sizes = self._tokens, np.diff(block.indptr)
-        cell = np.arange(block.nnz) + np.repeat(self._tfidf.indptr[rows] - block.indptr[:-1], sizes)
-        end = np.repeat(tokens.passage_starts[tokens.paper_starts[rows]], sizes) + self._terms.first[cell]
-        pair = self._terms.lengths[block.indices] > 1
-        gap = pair & (tokens.stems[tokens.words[end - pair]] == STOP)
-        # With two stop words within, the first word found is a stop word, which is plain and so is never quoted.
-        words = [tokens.words[end - pair - gap], np.where(gap, tokens.words[end - gap], NONE), tokens.words[end]]
-        return np.stack([*words, pair], axis=1)
-
-    def _spelt(self, words: Ints, counts: Ints) -> pl.Series:
-        columns = np.where(words[:, 3] > 0, words[:, 0], NONE), words[:, 1], words[:, 2]
-        frame = pl.DataFrame(
-            {str(n): self._spellings.gather(column % len(self._spellings)) for n, column in enumerate(columns)}
-        )
-        phrases = frame.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series().to_list()
-        ends = np.cumsum(counts).tolist()
-        lines = ["\n".join(phrases[end - count : end]) for end, count in zip(ends, counts.tolist(), strict=True)]
-        return pl.Series(lines, dtype=pl.String)
+def _spelt(text: Text, firsts: Ints, lasts: Ints, counts: Ints) -> pl.Series:
+    data = text.data.tobytes()
+    phrases = [
+        data[begin:end] for begin, end in zip(text.begins[firsts].tolist(), text.ends[lasts].tolist(), strict=True)
+    ]
+    places = zip(np.cumsum(counts).tolist(), counts.tolist(), strict=True)
+    return pl.Series([b"\n".join(phrases[end - count : end]).decode() for end, count in places], dtype=pl.String)

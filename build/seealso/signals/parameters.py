@@ -51,7 +51,13 @@ POPULARITY_DISCOUNTS = {  # A scale and a power.
 RECENT_EXPOSURE, NEWEST_YEAR_QUANTILE = 0.9, 0.999
 
 # The choice of phrases for reasons.
-BIGRAM_PREFERENCE, COMMONNESS_POWER = 2.5, 0.3
+PHRASE_PREFERENCES = (2.0, 1.8, 1.4, 1.4)  # For several words, a keyword, a title or keyword, and that or a repeat.
+COMMONNESS_POWER = 0.3
+# Shares of the papers that have a phrase. A pair is for one word, then for several.
+LEAST_WHOLE, LEAST_PROMINENT, LEAST_HEADING = (0.1, 0.1), (0.25, 0.12), (0.08, 0.0)
+LEAST_HEAD = 0.35  # Of a word's uses: those in a noun's place, from which it is taken for one.
+LEAST_LOCATED = 0.1  # Of a name's uses: those after "in" or the like, from which it is taken for a place.
+EVERYWHERE_SHARE, EVERYWHERE_PAPERS = 0.1, 20  # A phrase in more of the corpus than both tells no paper from another.
 
 EPSILON = 1e-9  # Not fitted: it only keeps a divisor from 0.
 SMALLEST_MAXIMUM = 1e-6

@@ -13,7 +13,7 @@ from seealso.compute.arrays import Ints, Mask
 from seealso.compute.blocks import in_blocks
 from seealso.errors import UserError
 from seealso.text.scholarly import CHINESE, scholarly_words
-from seealso.text.words import BREAK, JOINING, STOP, UNSPACED, lower, plain_words, stems, stop_words
+from seealso.text.words import BREAK, STOP, UNSPACED, lower, stems, stop_words
 
 TITLE, KEYWORDS, ABSTRACT = range(3)
 MOST_TOKENS = 10**9  # Phrases and their cells are numbered in 32 bits.
@@ -34,10 +34,8 @@ class Tokens:
     passage_kinds: Ints
     paper_starts: Ints  # In the passages.
     stems: Ints  # By word: BREAK, STOP or the number of its stem.
-    spellings: list[str]  # By word: as the corpus most often writes it, whatever its case here.
-    plain: Mask  # By word: whether it says too little to begin or end a reason.
-    joining: Mask  # By word: whether it may stand within a reason, as "of" may.
     scholarly: Mask  # By stem.
+    vocabulary: dict[str, dict[str, int]]  # By language and spelling: the word.
 
 
 def prevailing_language(papers: Sequence[Paper]) -> str:
@@ -46,7 +44,7 @@ def prevailing_language(papers: Sequence[Paper]) -> str:
 
 
 def tokenise(papers: Sequence[Paper]) -> Tokens:
-    texts, kinds, languages, paper_starts = _passages(papers)
+    texts, kinds, languages, paper_starts = passages_of(papers, prevailing_language(papers))
     blocks = [
         (texts[start : start + _PASSAGES_PER_BLOCK], languages[start : start + _PASSAGES_PER_BLOCK])
         for start in range(0, max(len(texts), 1), _PASSAGES_PER_BLOCK)
@@ -67,11 +65,11 @@ def tokenise(papers: Sequence[Paper]) -> Tokens:
     joined = np.concatenate(words)
     starts = np.concatenate([[0], np.cumsum(np.concatenate(lengths), dtype=np.int64)])
     meanings = _meanings(numbers, np.bincount(joined, minlength=total))
-    return Tokens(joined, starts, np.array(kinds, np.uint8), np.array(paper_starts), *meanings)
+    return Tokens(joined, starts, np.array(kinds, np.uint8), np.array(paper_starts), *meanings, dict(numbers))
 
 
-def _passages(papers: Sequence[Paper]) -> tuple[list[str], list[int], list[str], list[int]]:
-    usual = prevailing_language(papers)
+def passages_of(papers: Sequence[Paper], usual: str) -> tuple[list[str], list[int], list[str], list[int]]:
+    """Each passage's text, kind and language, which is `usual` if unknown, and where each paper's passages start."""
     passages: list[tuple[str, int, str]] = []
     starts = [0]
     for paper in papers:
@@ -107,29 +105,18 @@ def _split(block: tuple[list[str], list[str]]) -> tuple[Ints, Ints, list[tuple[s
     return words, lengths, vocabulary
 
 
-def _meanings(numbers: dict[str, dict[str, int]], counts: Ints) -> tuple[Ints, list[str], Mask, Mask, Mask]:
-    """The fields of `Tokens` that go by word or by stem."""
+def _meanings(numbers: dict[str, dict[str, int]], counts: Ints) -> tuple[Ints, Mask]:
+    """Each word's stem, and which stems are scholarly."""
     stem_numbers: dict[str, int] = {}
-    stem_of, plain, spellings = [BREAK] * len(counts), [True] * len(counts), [""] * len(counts)
-    frequency, scholarly = counts.tolist(), set()
+    stem_of, frequency, scholarly = [BREAK] * len(counts), counts.tolist(), set()
     for language, words in numbers.items():
-        stop, weak, vague = stop_words(language), plain_words(language), set(stems(scholarly_words(language), language))
+        stop = stop_words(language)
         by_frequency = sorted(words, key=lambda word: -frequency[words[word]])
         lowered = [lower(word, language) for word in by_frequency]
-        usual: dict[str, str] = {}
         for word, small, stem in zip(by_frequency, lowered, stems(lowered, language), strict=True):
-            number = words[word]
-            # Capitals that belong to a title's style, and not to a name or an acronym, are dropped.
-            styled = (small in words and word.istitle()) or (
-                len(word) > (4 if small in words else 7) and word.isupper()
-            )
-            spellings[number] = usual.setdefault(small, small if styled else word)
             if small in stop or (len(word) == 1 and word.isascii() and word.isalpha()):
-                stem_of[number] = STOP
+                stem_of[words[word]] = STOP
             elif _HAS_LETTER.search(word) or _YEAR.fullmatch(word):
-                stem_of[number] = stem_numbers.setdefault(stem, len(stem_numbers) + STOP + 1)
-                plain[number] = word.isdigit() or len(word) == 1 or small in weak or stem in vague
-        scholarly |= vague
-    joining = np.array([word in JOINING for word in spellings], np.bool_)
-    formulas = np.array([False, False, *(stem in scholarly for stem in stem_numbers)])
-    return np.array(stem_of, np.int32), spellings, np.array(plain, np.bool_), joining, formulas
+                stem_of[words[word]] = stem_numbers.setdefault(stem, len(stem_numbers) + STOP + 1)
+        scholarly.update(stems(scholarly_words(language), language))
+    return np.array(stem_of, np.int32), np.array([False, False, *(stem in scholarly for stem in stem_numbers)])

@@ -13,8 +13,6 @@ STOP = 1  # A phrase may run across one, as in "droit du travail".
 # Scripts written without spaces are indexed by character, and their phrases stand in for words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 
-JOINING = frozenset({"of", "de", "du", "des", "del", "da", "do", "das", "dos", "di", "der"})
-
 _LONGEST_STOP_WORD = 4  # The lists' longer entries include subjects, such as "trabajo" and "poder".
 # The library's English list has too many short subjects as well: "time", "work", "web".
 _ENGLISH = """a about above across after again against all almost along already also although always am among an
@@ -34,7 +32,7 @@ def lower(word: str, language: str) -> str:
 
 @cache
 def plain_words(language: str) -> frozenset[str]:
-    """Words that say too little to be given as a reason."""
+    """The long list of a language's commonest words, which has some subjects too."""
     return frozenset(stopwordsiso.stopwords(language))
 
 

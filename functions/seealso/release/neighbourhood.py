@@ -1,15 +1,21 @@
 """A paper's neighbourhood: its scored list, as the private tables store it."""
 
+import re
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 # Why a neighbour is listed, by the code that is stored. Append only.
 REASONS = ("similar", "phrases", "authors", "cites", "cited", "cocited", "references", "coread", "translation")
 MOST_PHRASES = 16
+_LONGEST_ACRONYM = 4
 
 HEADER = struct.Struct("<HHB")  # Neighbours, how many of them are strong, the paper's field.
 NEIGHBOUR = struct.Struct("<8sfBBH")
+
+# Two characters of a script without spaces, or the start of a word, less a plural's ending.
+_ROOT = re.compile(r"(?=([\u3040-\u9fff]{2}|\b\w{3}[^\Ws]?))")
 
 
 class Neighbour(NamedTuple):
@@ -47,9 +53,17 @@ def reason_of(code: int, shared: int, phrases: list[str]) -> list[str]:
     if REASONS[code] != "phrases":
         return [REASONS[code]]
     first = phrases[(shared & -shared).bit_length() - 1]
-    said = set(first.split())
     while shared := shared & (shared - 1):
         second = phrases[(shared & -shared).bit_length() - 1]
-        if said.isdisjoint(second.split()):
+        if _roots(first).isdisjoint(_roots(second)):
             return ["phrases", first, second]
     return ["phrases", first]
+
+
+@lru_cache(4096)
+def _roots(phrase: str) -> frozenset[str]:
+    """What two phrases share if one would repeat the other, as "graph" or "PG" repeats "Planar Graphs"."""
+    text = phrase.lower()
+    words = text.replace("-", " ").split()
+    initials = "".join(word[0] for word in words) if len(words) > 1 else text.removesuffix("s")
+    return frozenset([*_ROOT.findall(text), initials[-2:] if len(initials) <= _LONGEST_ACRONYM else text])
