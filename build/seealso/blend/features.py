@@ -16,7 +16,7 @@ from seealso.compute.selection import distinct
 from seealso.compute.sparse import heaviest, trimmed
 from seealso.settings.signals import SIGNAL_TABLE
 from seealso.signals.interface import LinkSource
-from seealso.signals.parameters import CIRCLE_WEIGHT, SMALLEST_MAXIMUM
+from seealso.signals.parameters import CIRCLE_WEIGHT, CITATION_POPULARITY, CITATION_YEAR_DECAY, SMALLEST_MAXIMUM
 
 _PROPOSALS = {"link": 100, "link-link": 80, "near-link": 100, "link-near": 20, "near-link-link": 40, "author-link": 30}
 _LINKS_WALKED = 60
@@ -59,11 +59,12 @@ class FeatureExtractor:
         fixed = features["content"].copy()
         for name, graph in self._graphs.items():
             score = graph.signal.score(rows, candidates)
-            fixed += SIGNAL_TABLE[name].weight * score
             strong |= score >= SIGNAL_TABLE[name].threshold
             features |= {
                 f"{name}: {kind}": values for kind, values in graph.features(rows, candidates, walks[name]).items()
             }
+            features[name] = score * _citation_prior(features) if name == "citations" else score
+            fixed += SIGNAL_TABLE[name].weight * features[name]
         features["fixed"] = fixed**2
         return Pairs(candidates, features, strong)
 
@@ -113,6 +114,13 @@ class Graph:
             features["context-text"] = self._vectors.cosines(self._context[rows], candidates)
             features["context-context"] = self._context.cosines(self._context[rows], candidates)
         return features
+
+
+def _citation_prior(features: Features) -> Floats:
+    """Favour the papers that later work will cite beside this one: those of its time, and those that are cited."""
+    popularity = 1 + CITATION_POPULARITY * features["citations: citations of the candidate"]
+    prior: Floats = popularity * np.exp(-CITATION_YEAR_DECAY * np.abs(features["later"]))
+    return prior
 
 
 def _relative(values: Floats) -> Floats:

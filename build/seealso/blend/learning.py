@@ -18,10 +18,12 @@ from seealso.compute.products import cells
 from seealso.compute.selection import top
 from seealso.signals.links import Links
 from seealso.signals.parameters import (
-    DIRECT_CITATION_BONUS,
     EPSILON,
     L2_PENALTIES,
+    MOST_RECENT_LIFT,
     NEWEST_YEAR_QUANTILE,
+    OWN_CITATIONS_WEIGHT,
+    OWN_CONTENT_WEIGHT,
     POPULARITY_DISCOUNTS,
     RECENT_EXPOSURE,
     SCORE_POWERS,
@@ -36,13 +38,14 @@ _MOST_QUERIES = 24_000
 _UNLINKED_PER_PAPER = 60
 _TESTED_EVERY = 6  # Every sixth paper is kept from training, to test on.
 _DIRECT = "citations: link"
-_LIFTS = np.geomspace(1, 10_000, 500, dtype=np.float32)
+_LIFTS = np.geomspace(1, MOST_RECENT_LIFT, 200, dtype=np.float32)
 
 
 @dataclass(frozen=True)
 class Learned:
     model: Model
     labels_from: str  # "readings" or "citations".
+    outside_share: float  # Of the references.
     lift: Floats | None = None  # By paper.
 
     def scores(self, pairs: Pairs) -> Floats:
@@ -53,8 +56,10 @@ class Learned:
             for name, (scale, power) in POPULARITY_DISCOUNTS.items():
                 scores *= (1 + np.expm1(pairs.features[name]) / scale) ** -power
         else:
-            # A visible link was never a label, so the model cannot know its worth.
-            scores += np.float32(DIRECT_CITATION_BONUS) * (pairs.features[_DIRECT] > 0)
+            # The model finds the links that a paper lacks. If it has some, they and its content have a say too.
+            own = pairs.features["citations"]
+            weight = OWN_CITATIONS_WEIGHT[0] + OWN_CITATIONS_WEIGHT[1] * self.outside_share
+            scores += weight * own + OWN_CONTENT_WEIGHT * pairs.features["content"] * own.any(axis=1, keepdims=True)
         return scores if self.lift is None else scores * self.lift[pairs.candidates]
 
 
@@ -63,15 +68,15 @@ class _Examples:
     table: Floats
     linked: Mask
     weights: Floats
-    tests: Floats  # For each tested paper and candidate, its features.
-    fixed: Floats
-    labels: Floats  # Below 0 where there is no candidate.
+    tests: Pairs  # Of the papers kept from training, in half precision.
+    labels: Floats
 
 
 def learn(
     links: Links, given: Collection[str], extractor_for: Callable[[Links], FeatureExtractor], targets: Mask
 ) -> tuple[Learned | None, str]:
     """The learned blend if it earns its place, and a line that says how it was decided. `given` names the links."""
+    outside_share = links.cites_outside.nnz / max(links.cites.nnz + links.cites_outside.nnz, 1)
     outcome = "fixed weights: too few citations and readings to learn from"
     label_sources = (("readings", "coreading", reading_folds), ("citations", "citations", citation_folds))
     for labels_from, source, folds in label_sources:
@@ -94,10 +99,13 @@ def learn(
                 np.concatenate([part.weights for part in examples]),
                 L2_PENALTIES[labels_from],
             )
-        learned, fixed = np.mean(np.hstack([_test(model, part) for part in examples]), axis=1)
-        comparison = f"held-out nDCG@10 {learned:.3f} learned, {fixed:.3f} fixed"
-        if learned > fixed:
-            return Learned(model, labels_from), f"learned from {labels_from} ({comparison})"
+        tests = [(part.tests, part.labels) for part in examples]
+        del examples  # Before the features of all links are in memory.
+        learned = _fair_to_recent_work(Learned(model, labels_from, outside_share), extractor_for(links), targets)
+        shipped, fixed = np.mean(np.hstack([_test(learned, *test) for test in tests]), axis=1)
+        comparison = f"held-out nDCG@10 {shipped:.3f} learned, {fixed:.3f} fixed"
+        if shipped > fixed:
+            return learned, f"learned from {labels_from} ({comparison})"
         outcome = f"fixed weights: learning from {labels_from} did no better ({comparison})"
     return None, outcome
 
@@ -113,7 +121,7 @@ def _gather(
         names = names or [
             name
             for name in extractor.pairs(extractor.content.everywhere, targets, fold.rows[:1]).features
-            if labels_from == "readings" or name not in (_DIRECT, f"{_DIRECT}, relative", "fixed")
+            if labels_from == "readings" or name not in (_DIRECT, f"{_DIRECT}, relative", "citations", "fixed")
         ]
         examples += in_blocks("folds", partial(_examples, extractor, fold, targets, names), split(fold.rows, 256))
         del extractor  # So that two are never in memory together.
@@ -140,27 +148,29 @@ def _examples(extractor: FeatureExtractor, fold: Fold, targets: Mask, names: lis
         np.concatenate([table(pairs.features, names, linked), table(pairs.features, names, unlinked)]),
         np.arange(linked.sum() + unlinked.sum()) < linked.sum(),
         np.concatenate([labels[linked], unlinked_weights[unlinked]]),
-        table(pairs.features, names, usable & tested[:, None]).astype(np.float16),
-        pairs.features["fixed"][tested],
-        np.where(usable, labels, -1)[tested],
+        Pairs(
+            np.where(usable, pairs.candidates, NONE)[tested],
+            {name: values[tested].astype(np.float16) for name, values in pairs.features.items()},
+            pairs.strong[tested],
+        ),
+        labels[tested],
     )
 
 
-def _test(model: Model, examples: _Examples) -> Floats:
-    """nDCG@10 among the candidates, for each tested paper: a row for the model, and one for the fixed weights."""
-    usable, gains = examples.labels >= 0, np.maximum(examples.labels, 0)
-    learned = np.zeros(usable.shape, np.float32)
-    learned[usable] = model.odds_of(examples.tests.astype(np.float32))
+def _test(learned: Learned, tests: Pairs, gains: Floats) -> Floats:
+    """nDCG@10 among the candidates, for each tested paper: a row for the scores that would ship, one for the fixed."""
+    pairs = replace(tests, features={name: values.astype(np.float32) for name, values in tests.features.items()})
+    usable = pairs.candidates != NONE
 
     def gain(scores: Floats) -> Floats:
         best = np.take_along_axis(gains, np.argsort(-scores * usable, axis=1, kind="stable")[:, :10], 1)
         total: Floats = best @ (1 / np.log2(np.arange(best.shape[1]) + 2))
         return total
 
-    return np.array([gain(learned), gain(examples.fixed)]) / gain(gains)
+    return np.array([gain(learned.scores(pairs)), gain(pairs.features["fixed"])]) / gain(gains)
 
 
-def fair_to_recent_work(learned: Learned, extractor: FeatureExtractor, targets: Mask) -> Learned:
+def _fair_to_recent_work(learned: Learned, extractor: FeatureExtractor, targets: Mask) -> Learned:
     """Lift new papers, which have had no time to be cited or read, until they show about as often as by content."""
     years = extractor.content.years
     if np.isnan(years).all():

@@ -8,7 +8,7 @@ import numpy as np
 
 from seealso.blend.content import Content
 from seealso.blend.features import FeatureExtractor, Graph
-from seealso.blend.learning import Learned, fair_to_recent_work, learn
+from seealso.blend.learning import Learned, learn
 from seealso.blend.lists import ListMaker, Lists
 from seealso.blend.reasons import Reasons
 from seealso.blend.scored import Scorer
@@ -62,7 +62,7 @@ class Rankers:
         self._content.circles  # noqa: B018 - prepared once, before the blocks share it.
         if not self._signals.link_sources(self._signals.links):
             return ByContent(self._content, nearest)
-        learned = self._learned  # First, so that its folds are out of memory before the features of all links is in.
+        learned = self._learned  # First, so that its folds are out of memory before the features of all links are in.
         return ByFeatures(self._extractor_for(self._signals.links), nearest, targets, learned)
 
     def _extractor_for(self, links: Links) -> FeatureExtractor:
@@ -79,7 +79,7 @@ class Rankers:
         links = self._signals.links
         learned, outcome = learn(links, self._signals.link_sources(links), self._extractor_for, self._listable)
         self.notes.append(f"blend    {outcome}")
-        return learned and fair_to_recent_work(learned, self._extractor_for(links), self._listable)
+        return learned
 
 
 def signals_of(name: str, settings: RankingSettings) -> tuple[str, ...]:

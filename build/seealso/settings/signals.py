@@ -20,7 +20,7 @@ SIGNAL_TABLE = {
     "keyphrases": SignalRow("keyphrases:keyphrases_signal", "words", 15, 0.1, 0.05),
     "embeddings": SignalRow("embeddings:embeddings_signal", "meaning", 90, 0.42, 1),
     "authors": SignalRow("authors:authors_signal", "context", 30, 1e-6, 1),
-    "citations": SignalRow("citations:Citations", "links", 30, 0.08, 0.8),
+    "citations": SignalRow("citations:Citations", "links", 30, 0.06, 3),
     "coreading": SignalRow("coreading:CoReading", "links", 30, 1e-6, 1),
 }
 SIGNALS = tuple(name for name, row in SIGNAL_TABLE.items() if row.weight)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, hstack, identity
 
 from seealso.compute.arrays import Floats, Ints
 from seealso.compute.products import cells, dots
-from seealso.compute.sparse import row_sums, scaled, trimmed, unit_rows
+from seealso.compute.sparse import document_frequency, row_sums, scaled, trimmed, unit_rows
 from seealso.signals.interface import SparseSignal, Test
 from seealso.signals.links import Links
 from seealso.signals.parameters import COCITATION, COUPLING, DIRECT_CITATION
@@ -21,7 +21,11 @@ class Citations:
         self.cited_by: csr_matrix = links.cites.T.tocsr()
         self.linked: csr_matrix = self.cites.maximum(self.cited_by)
         self._citers = unit_rows(trimmed(self.cited_by, _MOST_COMPARED))
-        self._references = unit_rows(trimmed(hstack([self.cites, links.cites_outside], "csr"), _MOST_COMPARED))
+        # Most references lead outside a repository. A paper counts as citing itself, and a rare work for more.
+        itself = identity(self.cites.shape[0], np.float32, "csr")
+        references = hstack([self.cites + itself, links.cites_outside], "csr")
+        idf = np.log1p(self.cites.shape[0] / (document_frequency(references) + 1))
+        self._references = unit_rows(trimmed(scaled(references, columns=idf), _MOST_COMPARED))
 
     @staticmethod
     def count(links: Links) -> int:

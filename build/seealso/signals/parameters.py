@@ -20,7 +20,8 @@ FREQUENCY, DEPTH, HEIGHT, LIFESPAN = 0.4, 0.3, 0.1, 0.2  # Of a keyphrase.
 WHITENING, VARIANCE_FLOOR = 0.2, 0.1
 
 # Links.
-DIRECT_CITATION, COCITATION, COUPLING = 0.35, 0.4, 0.25
+DIRECT_CITATION, COCITATION, COUPLING = 0.15, 0.5, 0.35
+CITATION_YEAR_DECAY, CITATION_POPULARITY = 0.11, 0.45
 COREAD_COSINE, READ_NEXT = 0.7, 0.3
 DEGREE_SMOOTHING = 1e-3
 
@@ -43,7 +44,9 @@ L2_PENALTIES = {"readings": 0.3, "citations": 0.003}  # One reader gives many pa
 
 # The learned scores. They are added across a reader's views, and a power below 1 favours what several agree on.
 SCORE_POWERS = {"readings": 0.7, "citations": 0.35}
-DIRECT_CITATION_BONUS = 0.12
+OWN_CITATIONS_WEIGHT = (0.35, 1.9)  # Here b is times the share of references that lead outside, which teach nothing.
+OWN_CONTENT_WEIGHT = 0.3
+MOST_RECENT_LIFT = 30
 POPULARITY_DISCOUNTS = {  # A scale and a power.
     "coreading: pairs of the candidate": (10, 0.08),
     "coreading: readers of the candidate": (5, 0.07),
