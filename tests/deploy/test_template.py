@@ -134,4 +134,5 @@ def test_the_pinned_requirements_are_those_of_the_lock():
     )
     assert functions <= build <= locked
     (ours,) = (package for package in packages if package["name"] == "seealso")
-    assert {each["name"] for each in ours["dependencies"]} - {pin.split("==")[0] for pin in build} == {"moto"}
+    left_out = {each["name"] for each in ours["dependencies"]} - {pin.split("==")[0] for pin in build}
+    assert left_out == {"moto", "flask", "flask-cors"}  # Only the local stack needs them.

@@ -53,7 +53,7 @@ class Site(RuleBasedStateMachine):
         self.accepted = {}  # By file, the deposits of its last good export.
         self.releases = {}  # The deposits that each was built from.
         self.blocks = {}  # By the address that was blocked, those of its paper's copies.
-        self.together = set()  # Pairs of addresses that were ever one paper.
+        self.together = set()  # Pairs of addresses that ever held the same work.
         self.build()
         assert len({card["url"] for card in visible_cards(in_folder(self.out))}) == len(self.deposits)
 
@@ -109,7 +109,8 @@ class Site(RuleBasedStateMachine):
         result = self.run("build", self.folder / FILES[0], self.folder / "saved", "--signals", "terms")
         assert result.exit_code == (3 if broken else 0), result.output
         deposits = self.in_sources
-        self.together |= {(a.url, b.url) for a in deposits for b in deposits if a.work == b.work}
+        ever = {deposit for built_from in (deposits, *self.releases.values()) for deposit in built_from}
+        self.together |= {(a.url, b.url) for a in ever for b in ever if a.work == b.work}
         if "holds," not in result.stderr:
             self.releases[self.live.manifest["release"]] = deposits
             self.all_else_can_be_found()

@@ -85,18 +85,21 @@ def seealso(*arguments, fails=False):
 class Shown:
     """Every paper's list by one ranker, by name."""
 
-    def __init__(self, papers, histories=(), ranker="blend", signals=NO_MODEL, **settings):
+    def __init__(self, papers, histories=(), ranker="blend", signals=NO_MODEL, taste=None, **settings):
         corpus = Corpus(papers, readings(histories))
         self.rankers = Rankers(corpus, RankingSettings(signals=signals, **settings), [ranker])
         self.names = [one.copies[0].id for one in papers]
-        self.lists = self.rankers.lists(ranker, np.ones(len(papers), bool), corpus.rows)
+        self.lists = self.rankers.lists(ranker, np.ones(len(papers), bool), corpus.rows, taste)
 
     def __getitem__(self, name):
         row = self.names.index(name)
         return [self.names[other] for other in self.lists.neighbours[row][self.lists.strong[row]]]
 
     def everything(self, name):
-        return [self.names[other] for other in self.lists.neighbours[self.names.index(name)] if other >= 0]
+        """With the weak neighbours, but without those that only fill the list."""
+        row = self.names.index(name)
+        scored = self.lists.neighbours[row][self.lists.reasons[row] != REASONS.index("filler")]
+        return [self.names[other] for other in scored if other >= 0]
 
     def reason(self, name, other):
         row, place = self.names.index(name), self.everything(name).index(other)

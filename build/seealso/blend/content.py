@@ -7,34 +7,35 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from seealso.blend.scored import Scored
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import split, stacked
+from seealso.compute.products import cells, product
 from seealso.compute.selection import best_first, distinct, top, tour
 from seealso.compute.sparse import from_lists, shares, trimmed, unit_rows
 from seealso.settings.signals import SIGNAL_TABLE
 from seealso.signals.corpus import Corpus
+from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.embeddings import Embeddings
 from seealso.signals.interface import Proposer, Signal
 from seealso.signals.parameters import (
+    CIRCLE_WEIGHT,
+    CONTEXT_SUPPORT,
     CONTEXT_WEIGHT,
     MEANING_WEIGHT,
     SAME_VENUE,
     THRESHOLD_BY_WORDS,
-    THRESHOLD_WITH_CONTEXT,
-    THRESHOLD_WITH_MEANING,
-    TITLE_DOUBT,
+    TOPIC_WEIGHT,
     WORDS_ALONE_WEIGHT,
     WORDS_WEIGHT,
     YEAR_GAP_DECAY,
 )
+from seealso.signals.terms import FULL_TEXT, one_word_only
 
 Features = dict[str, Floats]  # By name, a value for each row and candidate.
 
 _KEPT = 120
 _STEPS = 40  # The neighbours that a walk steps to.
 _CIRCLE = 20
-_FULL_TEXT = 50  # Terms. With fewer, as in a bare title, overlap is largely luck and meaning counts for more.
 _YEARS_COUNTED = 8  # Past this the gap stops growing, so an old paper can still lead to new work.
 
 
@@ -43,7 +44,7 @@ class Content:
         self.signals = signals
         self._rows, self._listable = corpus.rows, listable
         self.years, self._fields = corpus.years, corpus.fields
-        self.fullness = np.sqrt(np.minimum(np.diff(corpus.tfidf.indptr) / _FULL_TEXT, 1)).astype(np.float32)
+        self.fullness = np.sqrt(np.minimum(np.diff(corpus.tfidf.indptr) / FULL_TEXT, 1)).astype(np.float32)
         venues = {"": 0}
         self._venues = np.array([venues.setdefault(paper.venue, len(venues)) for paper in corpus.papers], np.int32)
         embeddings = signals.get("embeddings")
@@ -57,36 +58,47 @@ class Content:
         gap = self.years[candidates] - self.years[rows, None]
         features["later"] = np.nan_to_num(np.clip(gap, -_YEARS_COUNTED, _YEARS_COUNTED))
         features["gap"] = np.log1p(np.abs(features["later"]))
-        features["embedded"] = self._embedded(rows, candidates).astype(np.float32)
+        features["embedded"] = self.embedded(rows, candidates).astype(np.float32)
 
         fullness = features["fullness"]
-        words, meaning, context = (self._sum(features, kind) for kind in ("words", "meaning", "context"))
-        both = words * _at(WORDS_WEIGHT, fullness) + meaning * _at(MEANING_WEIGHT, fullness)
-        features["text"] = np.where(features["embedded"], both, WORDS_ALONE_WEIGHT * words)
+        features["text"], context = self._text(features, self._sum(features, "words")), self._sum(features, "context")
         # The less text there is to go by, the more that authors and venue count.
         setting = np.exp(_at(SAME_VENUE, fullness) * features["venue"] - YEAR_GAP_DECAY * features["gap"])
         features["content"] = (features["text"] + _at(CONTEXT_WEIGHT, fullness) * context) * setting
         return features
 
+    def _text(self, features: Features, words: Floats) -> Floats:
+        fullness = features["fullness"]
+        both = words * _at(WORDS_WEIGHT, fullness) + self._sum(features, "meaning") * _at(MEANING_WEIGHT, fullness)
+        return np.where(features["embedded"], both, WORDS_ALONE_WEIGHT * words)
+
     def _sum(self, features: Features, kind: str) -> Floats:
         rows = {name: SIGNAL_TABLE[name] for name in self.signals if SIGNAL_TABLE[name].kind == kind}
         return sum((row.weight * features[name] for name, row in rows.items()), np.zeros((1, 1), np.float32))
 
-    def _embedded(self, rows: Ints, candidates: Ints) -> Mask:
+    def embedded(self, rows: Ints, candidates: Ints) -> Mask:
         known = self.embeddings.known if self.embeddings else np.zeros(len(self._rows), np.bool_)
         return known[rows, None] & known[candidates]
 
-    def strong(self, features: Features) -> Mask:
-        """Mark the pairs to show. A shared author lowers the bar but is not enough: people change subjects."""
+    def evidence(self, rows: Ints, candidates: Ints, features: Features) -> Floats:
+        """The text score, as far as it is ground to show a pair.
+
+        One shared word alone is none. A shared author adds to it but is not enough: people change subjects.
+        """
         if not {"terms", "embeddings"} & set(self.signals):
-            strong = np.zeros(features["text"].shape, np.bool_)
-            for name in self.signals:
-                strong |= features[name] >= SIGNAL_TABLE[name].threshold
-            return strong
-        bar = np.where(features["embedded"], THRESHOLD_WITH_MEANING, THRESHOLD_BY_WORDS)
-        bar += TITLE_DOUBT * (1 - features["fullness"])
-        bar *= np.where(self._sum(features, "context") > 0, THRESHOLD_WITH_CONTEXT, 1)
-        return np.asarray(features["text"] >= bar)
+            ratios = [features[name] / SIGNAL_TABLE[name].threshold for name in self.signals]
+            return np.asarray(THRESHOLD_BY_WORDS * np.minimum(np.max(ratios, axis=0), 10), np.float32)
+        words = self._sum(features, "words")
+        text = self._text(features, words * ~one_word_only(self.signals.get("terms"), rows, candidates, words > 0))
+        return np.where(self._sum(features, "context") > 0, CONTEXT_SUPPORT * features["text"], text)
+
+    def surroundings(self, rows: Ints, candidates: Ints) -> Features:
+        """How two papers' neighbours agree, which ties them even where their own words differ."""
+        circles, members = self.circles
+        circle = np.sqrt(cells(product(circles[rows], members), candidates))
+        circle *= self.fullness[rows, None] * self.fullness[candidates]
+        topic = np.maximum(self.topics.cosines(self.topics[rows], candidates), 0) if self.topics else 0 * circle
+        return {"topic": topic, "surroundings": CIRCLE_WEIGHT * circle + TOPIC_WEIGHT * topic}
 
     def nearest(self, targets: Mask, rows: Ints) -> "Nearest":
         if np.array_equal(targets, self._listable):
@@ -109,8 +121,8 @@ class Content:
             return csr_matrix((len(self._rows), len(self._rows)), dtype=np.float32)
 
         def best(rows: Ints) -> tuple[Ints, Floats]:
-            near = self.everywhere.of(rows)
-            return top(near.candidates, self.signals["authors"].score(rows, near.candidates) * near.scores**2, _CIRCLE)
+            candidates, scores, _ = self.everywhere.of(rows)
+            return top(candidates, self.signals["authors"].score(rows, candidates) * scores**2, _CIRCLE)
 
         papers, weights = map(np.concatenate, zip(*map(best, split(self._rows, 20_000)), strict=True))
         return shares(from_lists(papers, weights, len(self._rows)))
@@ -122,22 +134,28 @@ class Content:
         circles = unit_rows(trimmed(weights + weights.T.tocsr(), 5 * _CIRCLE))
         return circles, circles.T.tocsr()
 
+    @cached_property
+    def topics(self) -> Vectors | None:
+        """What each paper's nearest are about, in which the accidents of its own wording cancel out."""
+        return self.embeddings.vectors.summed(self.steps) if self.embeddings else None
+
     def _nearest_weights(self, count: int) -> csr_matrix:
-        near = self.everywhere.scored
+        near = self.everywhere
         return from_lists(near.candidates[:, :count], near.scores[:, :count].astype(np.float32) ** 3, len(self._rows))
 
     def _search(self, targets: Mask, rows: Ints) -> "Nearest":
         proposers = {name: signal.proposer(targets) for name, signal in self.signals.items()}
         size = 2048 if len(rows) < 400_000 else 4096  # Each block decodes every cluster of vectors that it visits.
-        return Nearest(rows, Scored(*stacked("neighbours", partial(self._block, proposers), rows, size)))
+        return Nearest(rows, *stacked("neighbours", partial(self._block, proposers), rows, size))
 
-    def _block(self, proposers: dict[str, Proposer], rows: Ints) -> tuple[Ints, Floats, Mask]:
+    def _block(self, proposers: dict[str, Proposer], rows: Ints) -> tuple[Ints, Floats, Floats]:
         proposed = [propose(rows, SIGNAL_TABLE[name].candidates) for name, propose in proposers.items()]
         candidates = distinct(np.hstack([*proposed, np.full((len(rows), 1), NONE, np.int32)]), rows, len(self._rows))
         features = self.features(rows, candidates)
         best, columns = best_first(candidates, features["content"], _KEPT)
-        scores = np.take_along_axis(features["content"], columns, 1).astype(np.float16)  # To save memory.
-        return best, scores, np.take_along_axis(self.strong(features), columns, 1)
+        kept = features["content"], self.evidence(rows, candidates, features)
+        scores, evidence = (np.take_along_axis(values, columns, 1).astype(np.float16) for values in kept)
+        return best, scores, evidence
 
 
 def _at(weight: tuple[float, float], fullness: Floats) -> Floats:
@@ -149,14 +167,14 @@ class Nearest:
     """The best candidates by content for some rows, best first."""
 
     rows: Ints
-    scored: Scored
+    candidates: Ints
+    scores: Floats  # These two in half precision, to save memory.
+    evidence: Floats
 
     def tour(self, rows: Ints, papers: int) -> Ints:
         """An order in which each row has much the same candidates as the last, and so finds them in cache."""
-        return tour(self.scored.candidates[np.searchsorted(self.rows, rows), :_STEPS], rows, papers)
+        return tour(self.candidates[np.searchsorted(self.rows, rows), :_STEPS], rows, papers)
 
-    def of(self, rows: Ints) -> Scored:
+    def of(self, rows: Ints) -> tuple[Ints, Floats, Floats]:
         places = np.searchsorted(self.rows, rows)
-        return Scored(
-            self.scored.candidates[places], self.scored.scores[places].astype(np.float32), self.scored.strong[places]
-        )
+        return self.candidates[places], self.scores[places].astype(np.float32), self.evidence[places].astype(np.float32)

@@ -16,7 +16,7 @@ from seealso.compute.selection import distinct
 from seealso.compute.sparse import heaviest, trimmed
 from seealso.settings.signals import SIGNAL_TABLE
 from seealso.signals.interface import LinkSource
-from seealso.signals.parameters import CIRCLE_WEIGHT, CITATION_POPULARITY, CITATION_YEAR_DECAY, SMALLEST_MAXIMUM
+from seealso.signals.parameters import CITATION_POPULARITY, CITATION_YEAR_DECAY, SMALLEST_MAXIMUM
 
 _PROPOSALS = {"link": 100, "link-link": 80, "near-link": 100, "link-near": 20, "near-link-link": 40, "author-link": 30}
 _LINKS_WALKED = 60
@@ -27,15 +27,7 @@ _HALFWAY = 30  # Papers kept after two steps of a walk of three.
 class Pairs:
     candidates: Ints
     features: Features
-    strong: Mask
-
-
-def circle_bonus(content: Content, rows: Ints, candidates: Ints) -> Floats:
-    """Score the neighbours that two papers share, which tie them even where their own words differ."""
-    circles, members = content.circles
-    shared = np.sqrt(cells(product(circles[rows], members), candidates))
-    bonus: Floats = CIRCLE_WEIGHT * shared * content.fullness[rows, None] * content.fullness[candidates]
-    return bonus
+    linked: Mask  # Whether citations or readers are ground enough to show a pair.
 
 
 class FeatureExtractor:
@@ -49,24 +41,22 @@ class FeatureExtractor:
         ]
         for name, graph in self._graphs.items():
             proposed.append(graph.propose(rows, targets, SIGNAL_TABLE[name].candidates))
-        candidates = distinct(np.hstack([nearest.of(rows).candidates, *proposed]), rows, len(targets))
+        candidates = distinct(np.hstack([nearest.of(rows)[0], *proposed]), rows, len(targets))
 
-        features = self.content.features(rows, candidates)
-        strong = self.content.strong(features)
-        features["circle"] = circle_bonus(self.content, rows, candidates)
-        features["content"] += features["circle"]
+        features = self.content.features(rows, candidates) | self.content.surroundings(rows, candidates)
+        features["content"] += features["surroundings"]
         features["content, relative"] = _relative(features["content"])
-        fixed = features["content"].copy()
+        fixed, linked = features["content"].copy(), np.zeros(candidates.shape, np.bool_)
         for name, graph in self._graphs.items():
             score = graph.signal.score(rows, candidates)
-            strong |= score >= SIGNAL_TABLE[name].threshold
+            linked |= score >= SIGNAL_TABLE[name].threshold
             features |= {
                 f"{name}: {kind}": values for kind, values in graph.features(rows, candidates, walks[name]).items()
             }
             features[name] = score * _citation_prior(features) if name == "citations" else score
             fixed += SIGNAL_TABLE[name].weight * features[name]
         features["fixed"] = fixed**2
-        return Pairs(candidates, features, strong)
+        return Pairs(candidates, features, linked)
 
 
 class Graph:

@@ -151,7 +151,7 @@ def _examples(extractor: FeatureExtractor, fold: Fold, targets: Mask, names: lis
         Pairs(
             np.where(usable, pairs.candidates, NONE)[tested],
             {name: values[tested].astype(np.float16) for name, values in pairs.features.items()},
-            pairs.strong[tested],
+            pairs.linked[tested],
         ),
         labels[tested],
     )

@@ -7,14 +7,18 @@ import numpy as np
 import polars as pl
 
 from seealso.blend.reasons import Reasons
-from seealso.blend.scored import Scorer
+from seealso.blend.scored import Scored, Scorer
 from seealso.blend.untrusted import reordering
 from seealso.compute.arrays import NONE, Floats, Ints, Mask
 from seealso.compute.blocks import stacked
 from seealso.compute.selection import best_first
+from seealso.release.neighbourhood import REASONS
 from seealso.signals.interface import Test
 
 LENGTH = 120
+FILLED = 101  # A hundred, and the paper itself.
+_NO_REASON = REASONS.index("filler")
+_FILLER = np.float32(1e-30)  # Below any score, and 0 once it is stored.
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class ListMaker:
     scorer: Scorer
     reasons: Reasons
     works: Ints  # By paper: the same for versions of one work.
+    strictness: float
+    fillers: Ints  # Papers to end a short list with, for those who ask for a full one.
     boosts: Floats  # By paper.
     subjectless: Mask  # By paper.
     untrusted: Test | None  # How many of the service's own readers read both.
@@ -44,7 +50,7 @@ class ListMaker:
 
     def _block(self, rows: Ints) -> tuple[Any, ...]:
         """The arrays of `Lists`, in its order."""
-        scored = self.scorer(rows)
+        scored = self._filled(self.scorer(rows, self.strictness))
         works = self.works[scored.candidates]
         allowed = (works != self.works[rows, None]) & ~self.subjectless[rows, None]
         scores = scored.scores * self.boosts[scored.candidates] * allowed
@@ -61,7 +67,20 @@ class ListMaker:
             neighbours, coread = np.take_along_axis(neighbours, moved, 1), np.take_along_axis(readers, moved, 1) > 0
         codes, shared = self.reasons.of(rows, neighbours, coread)
         kept = scores.astype(np.float16)  # Ample for ranking, at half the memory.
-        return neighbours, kept, strong, codes.astype(np.uint8), shared
+        return neighbours, kept, strong, np.where(scores > 2 * _FILLER, codes, _NO_REASON).astype(np.uint8), shared
+
+    def _filled(self, scored: Scored) -> Scored:
+        short = np.count_nonzero(scored.scores > 0, axis=1) < len(self.fillers)
+        if not short.any():
+            return scored
+        fillers = np.full((len(short), len(self.fillers)), NONE, np.int32)
+        held = np.where(scored.scores > 0, scored.candidates, NONE)[short]
+        fillers[short] = np.where((held[:, :, None] == self.fillers).any(axis=1), NONE, self.fillers)
+        return Scored(
+            np.hstack([scored.candidates, fillers]),
+            np.hstack([scored.scores, _FILLER * (fillers != NONE)]),
+            np.hstack([scored.strong, np.zeros(fillers.shape, np.bool_)]),
+        )
 
 
 def _repeats(works: Ints) -> Mask:

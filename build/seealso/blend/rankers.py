@@ -1,19 +1,21 @@
 """Make named rankers' lists for a corpus, preparing each signal once."""
 
 from collections.abc import Collection
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from seealso.blend.content import Content
+from seealso.blend.cut_off import CutOff
 from seealso.blend.features import FeatureExtractor, Graph
 from seealso.blend.learning import Learned, learn
-from seealso.blend.lists import ListMaker, Lists
+from seealso.blend.lists import FILLED, ListMaker, Lists
 from seealso.blend.reasons import Reasons
 from seealso.blend.scored import Scorer
 from seealso.blend.scorers import ByContent, ByFeatures, BySignal
 from seealso.blend.shared_phrases import SharedPhrases
+from seealso.blend.translations import translations
 from seealso.catalogue.screening import screen
 from seealso.compute.arrays import Ints, Mask
 from seealso.ranking.lists import FIELD_FILTER
@@ -23,8 +25,16 @@ from seealso.settings.signals import SIGNALS
 from seealso.signals.coreading import CoReading
 from seealso.signals.corpus import Corpus
 from seealso.signals.links import Links
-from seealso.signals.parameters import TYPE_BOOSTS
+from seealso.signals.parameters import PREFERRED_LANGUAGE_BOOST, STRICTNESS, TYPE_BOOSTS
 from seealso.signals.registry import Signals, row_of
+
+
+@dataclass(frozen=True)
+class Taste:
+    """What a site asks of its lists."""
+
+    strictness: str = "normal"
+    languages: tuple[str, ...] = ()  # Those to prefer.
 
 
 class Rankers:
@@ -34,6 +44,7 @@ class Rankers:
         self.notes = [f"signals  {', '.join(settings.signals)}"]  # For the build's summary.
         self._subjectless, self._listable, self._works = screen(corpus.papers)
         self._boosts = np.array([TYPE_BOOSTS.get(paper.type, 1) for paper in corpus.papers], np.float32)
+        self._languages = corpus.languages
         self._parts = {name: signals_of(name, settings) for name in names}
         self._signals = Signals(corpus, settings, {part for parts in self._parts.values() for part in parts})
         self._phrases = SharedPhrases(corpus)
@@ -44,26 +55,35 @@ class Rankers:
             used = [name for name in SIGNALS if name in settings.signals and row_of(name).kind != "links"]
             by_content = {name: self._signals.named(name) for name in sorted(used, key=lambda n: -row_of(n).candidates)}
             self._content = Content(corpus, by_content, self._listable)
+            self._cut_off = CutOff(self._content, np.unique(self._languages, return_inverse=True)[1])
 
-    def lists(self, name: str, targets: Mask, rows: Ints) -> Lists:
+    def lists(self, name: str, targets: Mask, rows: Ints, taste: Taste | None = None) -> Lists:
         """Lists for the given rows, in order, of neighbours among the targets."""
-        scorer = self._scorer(self._parts[name], targets & self._listable, rows)
-        reasons = Reasons(self._phrases, self._signals.reasons(self._parts[name]))
+        taste, targets = taste or Taste(), targets & self._listable
+        scorer = self._scorer(self._parts[name], targets, rows)
+        tests = self._signals.reasons(self._parts[name])
+        if not isinstance(scorer, BySignal):
+            tests["translation"] = partial(translations, self._content)
+        reasons = Reasons(self._phrases, tests)
         boosts = self._boosts if parse_ranker(name).type_boost else np.ones_like(self._boosts)
+        boosts = np.where(np.isin(self._languages, taste.languages), PREFERRED_LANGUAGE_BOOST * boosts, boosts)
+        fillers = np.flatnonzero(targets)[:FILLED].astype(np.int32)
         order = scorer.nearest.tour(rows, len(targets)) if isinstance(scorer, ByFeatures) else None
         untrusted = self._untrusted if "coreading" in self._parts[name] else None
-        return ListMaker(scorer, reasons, self._works, boosts, self._subjectless, untrusted).lists(rows, order)
+        strictness = STRICTNESS[taste.strictness]
+        maker = ListMaker(scorer, reasons, self._works, strictness, fillers, boosts, self._subjectless, untrusted)
+        return maker.lists(rows, order)
 
     def _scorer(self, parts: tuple[str, ...], targets: Mask, rows: Ints) -> Scorer:
         if len(parts) == 1:
             signal = self._signals.named(parts[0])
             return BySignal(signal, signal.proposer(targets), len(targets), row_of(parts[0]).threshold)
         nearest = self._content.nearest(targets, rows)
-        self._content.circles  # noqa: B018 - prepared once, before the blocks share it.
+        self._content.circles, self._content.topics  # noqa: B018 - prepared once, before the blocks share it.
         if not self._signals.link_sources(self._signals.links):
-            return ByContent(self._content, nearest)
+            return ByContent(self._content, self._cut_off, nearest)
         learned = self._learned  # First, so that its folds are out of memory before the features of all links are in.
-        return ByFeatures(self._extractor_for(self._signals.links), nearest, targets, learned)
+        return ByFeatures(self._extractor_for(self._signals.links), self._cut_off, nearest, targets, learned)
 
     def _extractor_for(self, links: Links) -> FeatureExtractor:
         """A fold hides links of one kind, so the graph of the other kind is made only once."""

@@ -10,7 +10,7 @@ from seealso.release.neighbourhood import REASONS
 from seealso.signals.interface import Test
 
 _QUOTED = 30  # Neighbours further down are seldom shown, and get a reason that costs less to find.
-_ORDER = ("cites", "cited", "coread", "telling phrases", "authors", "cocited", "references", "phrases")
+_ORDER = ("translation", "cites", "cited", "coread", "telling phrases", "authors", "cocited", "references", "phrases")
 
 
 class Reasons:

@@ -13,4 +13,4 @@ class Scored:
     strong: Mask  # Whether there is ground enough to show a candidate, whatever its rank.
 
 
-Scorer = Callable[[Ints], Scored]
+Scorer = Callable[[Ints, float], Scored]  # From rows, and a strictness that is 1 by default.

@@ -35,6 +35,9 @@ class SiteSettings(Section, frozen=True, kw_only=True):
     exclude_sets: tuple[str, ...] = ()
     exclude_sites: tuple[str, ...] = ()
     ranker: str = DEFAULT_RANKER
+    strictness: Literal["lenient", "normal", "strict"] = "normal"
+    languages: tuple[Annotated[str, Meta(pattern="^[a-z]{2,3}$")], ...] = ()  # Its readers', which its lists prefer.
+    only_languages: bool = False  # Whether its lists keep to them.
     intake: IntakeSettings = msgspec.field(default_factory=IntakeSettings)
     widget: WidgetSettings = msgspec.field(default_factory=WidgetSettings)
     experiment: ExperimentSettings | None = None
@@ -47,6 +50,8 @@ class SiteSettings(Section, frozen=True, kw_only=True):
                 raise ValueError(f"the origin {origin!r} must look like https://host or https://host/path")
         if self.timezone != "UTC" and self.timezone not in zoneinfo.available_timezones():
             raise ValueError(f"the timezone {self.timezone!r} must be a name such as Europe/Istanbul")
+        if self.only_languages and not self.languages:
+            raise ValueError('only_languages needs languages, such as ["tr", "en"]')
         parse_ranker(self.ranker)
 
     @property

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from seealso.catalogue.paper import Paper
@@ -12,7 +13,7 @@ from seealso.compute.arrays import Floats, Ints
 from seealso.signals.links import Histories, Links, citation_matrices
 from seealso.signals.phrases import Occurrences
 from seealso.signals.tfidf import find_terms, tfidf
-from seealso.signals.tokens import Tokens, tokenise
+from seealso.signals.tokens import Tokens, prevailing_language, tokenise
 
 
 class Corpus:
@@ -41,6 +42,12 @@ class Corpus:
     def years(self) -> Floats:
         """NaN where unknown."""
         return np.array([paper.year or np.nan for paper in self.papers], np.float32)
+
+    @cached_property
+    def languages(self) -> NDArray[np.str_]:
+        """The corpus's usual one where unknown."""
+        usual = prevailing_language(self.papers)
+        return np.array([paper.language or usual for paper in self.papers], np.str_)
 
     @cached_property
     def fields(self) -> Ints:

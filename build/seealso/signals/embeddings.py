@@ -14,6 +14,7 @@ from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.interface import Proposer
 from seealso.signals.parameters import EPSILON, VARIANCE_FLOOR, WHITENING
 from seealso.signals.tokens import LONGEST_TEXT, prevailing_language
+from seealso.text.scholarly import without_formulas
 
 _PRIOR_PAPERS = 300
 _MULTILINGUAL_PRIOR_PAPERS = 2  # Such a model gives even unrelated texts a high cosine, so any corpus needs centring.
@@ -90,6 +91,8 @@ def text_to_embed(paper: Paper, usual: str, known: str | None) -> tuple[str, str
         language, title, abstract, keywords = known, paper.titles.get(known, ""), paper.abstracts.get(known, ""), ()
     elif not known and not abstract and paper.abstracts:
         language, abstract = min(paper.abstracts.items())
+    if not abstract:  # A formula would be half of all that the model reads.
+        title = without_formulas(title, language)
     return ". ".join(filter(None, (title, abstract, "; ".join(keywords))))[:LONGEST_TEXT], language
 
 

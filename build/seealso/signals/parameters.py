@@ -11,6 +11,7 @@ TERM_PASSAGE_WEIGHTS = (1.5, 1.5, 1.0)
 BIGRAM_WEIGHT = 0.65
 IDF_POWER = 0.8  # idf enters a product twice, which at full strength lets one odd word decide.
 PIVOT_SLOPE = 0.7
+UNSHARED_WEIGHT = 0.5  # In the length of a paper, of a word that no other has.
 FORMULA_DISCOUNT = 0.65  # For phrases such as "case report".
 POSTINGS_PER_PAPER = 0.25  # What a query reads, for each paper in the corpus.
 KEYPHRASE_PASSAGE_WEIGHTS = (2.0, 2.0, 1.0)
@@ -26,15 +27,22 @@ COREAD_COSINE, READ_NEXT = 0.7, 0.3
 DEGREE_SMOOTHING = 1e-3
 
 # The fixed blend.
-WORDS_WEIGHT, MEANING_WEIGHT = (0.3, 1.3), (1.35, -0.6)
+WORDS_WEIGHT, MEANING_WEIGHT = (0.7, 1.1), (1.35, -0.6)
 WORDS_ALONE_WEIGHT = 2  # Where a paper has no vector.
 CONTEXT_WEIGHT, SAME_VENUE = (0.7, -0.3), (0.24, -0.12)
 YEAR_GAP_DECAY = 0.14
-CIRCLE_WEIGHT = 0.3
+CIRCLE_WEIGHT, TOPIC_WEIGHT = 0.3, 0.25
 TYPE_BOOSTS = {"slides": 0.5}
 
-# The text score from which a pair is shown, what is added for bare titles, and its share where context supports it.
-THRESHOLD_WITH_MEANING, THRESHOLD_BY_WORDS, TITLE_DOUBT, THRESHOLD_WITH_CONTEXT = 0.38, 0.16, 0.18, 0.6
+# The cut-off. Chance is the text score at this quantile of random pairs.
+CHANCE_QUANTILE, CHANCE_PRIOR, CHANCE_PRIOR_PAPERS = 0.95, 0.2, 100
+TEXT_BAR, TOPIC_BAR = 1.1, (0.77, 1.2)  # Times chance, and a + b * chance.
+THRESHOLD_BY_WORDS = 0.16  # Where a paper has no vector.
+TITLE_DOUBT = 0.1  # Added for two bare titles.
+CONTEXT_SUPPORT = 1.5  # What a shared author multiplies the text score by.
+STRICTNESS = {"lenient": 0.85, "normal": 1.0, "strict": 1.15}
+PREFERRED_LANGUAGE_BOOST = 2
+SAME_TEAM, TRANSLATION_COSINES = 0.7, (0.6, 0.85)  # For one team, and for any. Set on bilingual titles in acl.
 
 # Training.
 EARLIER_READING_WEIGHT = 0.5  # A paper read before the one viewed, against one read after it.

@@ -23,6 +23,7 @@ class Occurrences:
     last: Ints
     lengths: Ints  # By phrase: its number of stems.
     substance: Floats  # By phrase: 1, or less for scholarly formulas.
+    unshared: Floats  # By paper: how many of its words no other paper has.
 
 
 def find_phrases(tokens: Tokens, longest: int, weights: tuple[float, float, float]) -> Occurrences:
@@ -37,13 +38,13 @@ def find_phrases(tokens: Tokens, longest: int, weights: tuple[float, float, floa
         sizes.append(_extend(stems, tokens.passage_starts, ending[length - 1], ending[length], sum(sizes), scholarly))
     del stems  # Counting is the peak of a large build's memory.
     passage_weights = np.array(weights, np.float32)[tokens.passage_kinds]
-    starts, columns, counts, first, last, kept = _count(
+    starts, columns, counts, first, last, kept, unshared = _count(
         ending, tokens.passage_starts, passage_weights, tokens.paper_starts, sum(sizes)
     )
     lengths = np.repeat(np.arange(1, longest + 1, dtype=np.uint8), sizes)[kept]
     substance = 1 - FORMULA_DISCOUNT * (scholarly[kept] / lengths) ** 2
     return Occurrences(
-        csr_matrix((counts, columns, starts), (len(starts) - 1, len(kept))), first, last, lengths, substance
+        csr_matrix((counts, columns, starts), (len(starts) - 1, len(kept))), first, last, lengths, substance, unshared
     )
 
 
@@ -91,7 +92,7 @@ def _extend(stems: Ints, passage_starts: Ints, shorter: Ints, longer: Ints, offs
 @kernel
 def _count(
     ending: Ints, passage_starts: Ints, weights: Floats, paper_starts: Ints, phrases: int
-) -> tuple[Ints, Ints, Floats, Ints, Ints, Ints]:
+) -> tuple[Ints, Ints, Floats, Ints, Ints, Ints, Floats]:
     papers = len(paper_starts) - 1
     document_frequency, last_paper = np.zeros(phrases, np.int32), np.full(phrases, NONE, np.int32)
     for paper in range(papers):
@@ -111,7 +112,7 @@ def _count(
 
     starts, columns, counts = np.zeros(papers + 1, np.int32), np.empty(size, np.int32), np.zeros(size, np.float32)
     first, last = np.empty(size, np.uint16), np.empty(size, np.uint16)
-    cell_of = np.full(width, NONE, np.int32)
+    cell_of, unshared = np.full(width, NONE, np.int32), np.zeros(papers, np.float32)
     size = 0
     for paper in range(papers):
         origin = passage_starts[paper_starts[paper]]
@@ -120,6 +121,7 @@ def _count(
                 for at in range(passage_starts[passage], min(passage_starts[passage + 1], origin + 65536)):
                     column = NONE if ending[length, at] == NONE else column_of[ending[length, at]]
                     if column == NONE:
+                        unshared[paper] += length == 0 and ending[length, at] != NONE
                         continue
                     if cell_of[column] < starts[paper]:
                         cell_of[column], columns[size], first[size] = size, column, at - origin
@@ -127,4 +129,4 @@ def _count(
                     counts[cell_of[column]] += weights[passage]
                     last[cell_of[column]] = at - origin
         starts[paper + 1] = size
-    return starts, columns[:size], counts[:size], first[:size], last[:size], kept[:width]
+    return starts, columns[:size], counts[:size], first[:size], last[:size], kept[:width], unshared

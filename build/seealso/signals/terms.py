@@ -3,21 +3,39 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from seealso.compute.arrays import NONE, Ints, Mask
+from seealso.compute.products import dots
 from seealso.compute.sparse import refilled, row_sums, scaled
 from seealso.settings.ranking import RankingSettings
 from seealso.signals.corpus import Corpus
-from seealso.signals.interface import SparseSignal
+from seealso.signals.interface import Signal, SparseSignal
 from seealso.signals.parameters import BIGRAM_WEIGHT, EPSILON, K1, POSTINGS_PER_PAPER, B
 from seealso.signals.tfidf import idf, mean_length
 
+FULL_TEXT = 50  # Terms. With fewer, as in a bare title, overlap is largely luck.
 _LEAST_BUDGET, _MOST_BUDGET = 23_000, 125_000  # Postings.
 
 
-def terms_signal(corpus: Corpus, _: RankingSettings) -> SparseSignal:
-    return SparseSignal(corpus.tfidf, budget=postings_budget(corpus.tfidf))
+class Terms(SparseSignal):
+    """A signal whose columns are stems and pairs of stems."""
 
 
-def bm25_signal(corpus: Corpus, _: RankingSettings) -> SparseSignal:
+def one_word_only(signal: Signal | None, rows: Ints, candidates: Ints, asked: Mask) -> Mask:
+    """Which of the asked pairs owe a score by terms to a single word. Between full texts, one word is too slight."""
+    if not isinstance(signal, Terms):
+        return np.zeros(candidates.shape, np.bool_)
+    starts, own = signal.papers.indptr, signal.papers[rows]
+    asked = asked & (np.minimum(np.diff(own.indptr)[:, None], starts[candidates + 1] - starts[candidates]) < FULL_TEXT)
+    shared = dots(refilled(own, np.ones_like(own.data)), signal.papers, np.where(asked, candidates, NONE), as_ones=True)
+    single: Mask = shared == 1
+    return single
+
+
+def terms_signal(corpus: Corpus, _: RankingSettings) -> Terms:
+    return Terms(corpus.tfidf, budget=postings_budget(corpus.tfidf))
+
+
+def bm25_signal(corpus: Corpus, _: RankingSettings) -> Terms:
     """BM25 (Robertson and Zaragoza 2009) with the paper as the query, as a share of the paper's score for itself."""
     terms = corpus.terms
     counts = terms.counts
@@ -28,7 +46,7 @@ def bm25_signal(corpus: Corpus, _: RankingSettings) -> SparseSignal:
         refilled(counts, np.sqrt(counts.data)), columns=idf(terms) * np.where(terms.lengths > 1, BIGRAM_WEIGHT, 1)
     )
     own = row_sums(refilled(counts, queries.data * papers.data))
-    return SparseSignal(scaled(queries, rows=1 / (own + EPSILON)), papers, budget=postings_budget(papers))
+    return Terms(scaled(queries, rows=1 / (own + EPSILON)), papers, budget=postings_budget(papers))
 
 
 def postings_budget(papers: csr_matrix) -> int:

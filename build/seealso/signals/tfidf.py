@@ -7,7 +7,15 @@ from scipy.sparse import csr_matrix
 
 from seealso.compute.arrays import Floats
 from seealso.compute.sparse import document_frequency, refilled, row_lengths, scaled
-from seealso.signals.parameters import BIGRAM_WEIGHT, EPSILON, IDF_POWER, K1, PIVOT_SLOPE, TERM_PASSAGE_WEIGHTS
+from seealso.signals.parameters import (
+    BIGRAM_WEIGHT,
+    EPSILON,
+    IDF_POWER,
+    K1,
+    PIVOT_SLOPE,
+    TERM_PASSAGE_WEIGHTS,
+    UNSHARED_WEIGHT,
+)
 from seealso.signals.phrases import Occurrences, find_phrases
 from seealso.signals.tokens import Tokens
 
@@ -30,7 +38,9 @@ def tfidf(terms: Occurrences) -> csr_matrix:
     counts = terms.counts
     weights = idf(terms) ** IDF_POWER * np.where(terms.lengths > 1, BIGRAM_WEIGHT, 1)
     matrix = scaled(refilled(counts, counts.data / (counts.data + np.float32(K1))), columns=weights)
-    lengths = row_lengths(matrix)
+    # Words that match nothing still count, or in a small corpus one shared word would be all of two titles.
+    rarest = UNSHARED_WEIGHT * np.log((counts.shape[0] + 1) / 1.5).clip(0) ** IDF_POWER
+    lengths = np.hypot(row_lengths(matrix), np.float32(rarest) * np.sqrt(terms.unshared))
     return scaled(matrix, rows=1 / (lengths**PIVOT_SLOPE * mean_length(lengths) ** (1 - PIVOT_SLOPE)))
 
 

@@ -12,7 +12,7 @@ from seealso.catalogue.paper import Paper
 from seealso.compute.arrays import Ints, Mask
 from seealso.compute.blocks import in_blocks
 from seealso.errors import UserError
-from seealso.text.scholarly import CHINESE, scholarly_words
+from seealso.text.scholarly import CHINESE, scholarly_words, without_formulas
 from seealso.text.words import BREAK, STOP, UNSPACED, lower, stems, stop_words
 
 TITLE, KEYWORDS, ABSTRACT = range(3)
@@ -74,7 +74,7 @@ def passages_of(papers: Sequence[Paper], usual: str) -> tuple[list[str], list[in
     starts = [0]
     for paper in papers:
         language = paper.language or usual
-        passages.append((paper.title, TITLE, language))
+        passages.append((paper.title if paper.abstract else without_formulas(paper.title, language), TITLE, language))
         if paper.keywords:
             passages.append(("; ".join(paper.keywords)[:LONGEST_TEXT], KEYWORDS, language))
         if paper.abstract:

@@ -3,6 +3,11 @@
 Their idf cannot tell them from subjects: without this, every "case report" would list other case reports.
 """
 
+import re
+from functools import cache, lru_cache
+
+from seealso.text.words import lower, stems, stop_words
+
 _WORDS = {
     "en": """aim analyse analysis analyze approach article aspect assessment based brief case chapter collected
         comment comparative comparison conclusion conducted consider contribution demonstrate describe determine
@@ -10,9 +15,9 @@ _WORDS = {
         introduction investigate investigation issue literature method new note novel obtained overview paper
         perspective preliminary present problem propose purpose recent related remark report research result review
         role show significant study thesis toward use using work""",
-    "es": """análisis aportación aproximación artículo aspectos breve caso comparación consideraciones contribución
-        efecto estudio evaluación experiencia informe introducción investigación literatura método nota nuevo
-        objetivo presentación propósito propuesta reporte resultados revisión uso""",
+    "es": """análisis aportación aproximación artículo aspectos bibliografía breve caso comparación consideraciones
+        contribución efecto estudio evaluación experiencia informe introducción investigación literatura método nota
+        nuevo objetivo presentación propósito propuesta reporte resultados revisión uso""",
     "pt": """abordagem análise apresentação artigo aspectos avaliação breve caso comparação considerações
         contribuição efeito estudo experiência introdução literatura método nota novo objetivo pesquisa proposta
         relato resultados revisão uso""",
@@ -36,7 +41,31 @@ CHINESE = (
     "研究|探讨|探析|探究|探索|浅析|浅谈|浅议|试论|初探|分析"
     "|新?方法|应用|问题|思考|综述|进展|影响|基于|一种|关于|本文|为例"
 )
+_CLAUSE_END = re.compile(r"(?<=\w\w[.:?]) ")
 
 
 def scholarly_words(language: str) -> list[str]:
     return _WORDS.get(language, "").split()
+
+
+def without_formulas(title: str, language: str) -> str:
+    """The title without clauses such as "a case report and review of the literature"."""
+    clauses = _CLAUSE_END.split(title)
+    if len(clauses) == 1:
+        return title
+    return " ".join(clause for clause in clauses if not _is_formula(clause, language)) or title
+
+
+def _is_formula(clause: str, language: str) -> bool:
+    words = lower(clause, language).split()
+    return len(words) > 1 and all(_says_nothing(word.strip(".,:?"), language) for word in words)
+
+
+@lru_cache(maxsize=2**16)
+def _says_nothing(word: str, language: str) -> bool:
+    return word in stop_words(language) or stems([word], language)[0] in _scholarly_stems(language)
+
+
+@cache
+def _scholarly_stems(language: str) -> frozenset[str]:
+    return frozenset(stems(scholarly_words(language), language))

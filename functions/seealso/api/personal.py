@@ -47,7 +47,8 @@ def personal_cards(
         return card
 
     unwanted = {*views, *profile.hidden}  # Under the keys that they had then, which a merge may have replaced.
-    return [card_of(item) for item in ranked if unwanted.isdisjoint(stored[item.key].get("former", ()))]
+    cards = (card_of(item) for item in ranked if unwanted.isdisjoint(stored[item.key].get("former", ())))
+    return [card for card in cards if "url" in card]
 
 
 def reordered(

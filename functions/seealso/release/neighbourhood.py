@@ -7,7 +7,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 # Why a neighbour is listed, by the code that is stored. Append only.
-REASONS = ("similar", "phrases", "authors", "cites", "cited", "cocited", "references", "coread", "translation")
+REASONS = (
+    "similar",
+    "phrases",
+    "authors",
+    "cites",
+    "cited",
+    "cocited",
+    "references",
+    "coread",
+    "translation",
+    "filler",
+)
 MOST_PHRASES = 16
 _LONGEST_ACRONYM = 4
 

@@ -48,7 +48,7 @@ def build(
 
     with settings_from(sources, settings, readings, as_list(sets)) as (given, base):
         if (columns or date_order) and not given.readings:
-            raise OptionsError("Columns and a date order need a file of readings.")
+            raise OptionsError("Columns and a date order need a file of readings (--readings).")
         chosen = overridden(
             given,
             ranking={

@@ -22,6 +22,7 @@ _REASONS = {
     "cocited": "cited together with this paper",
     "references": "shares references",
     "coread": "often read together",
+    "filler": "unrelated, and only here to fill the list",
     "translation": "this paper in another language",
 }
 

@@ -83,7 +83,9 @@ class _Traffic:
     def _visit(self, reader: _Reader, when: int) -> Iterator[Event]:
         random, papers, site = self.random, self.papers[reader.site], self.sites[reader.site]
         for step in range(random.choice((1, 1, 1, 2, 2, 4))):
-            near = self.list_for(reader.site, site["scopes"][0], site["ranker"], *reader.views[:1])
+            near = (
+                self.list_for(reader.site, site["scopes"][0], site["ranker"], reader.views[0]) if reader.views else []
+            )
             here = [key for key in near if reader.site in self.card(key)["links"]]
             paper = random.choice(here) if here and random.random() < 0.7 else None
             paper = paper or papers[int(len(papers) * random.random() ** 3)]

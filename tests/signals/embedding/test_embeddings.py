@@ -41,11 +41,11 @@ def test_a_multilingual_model_gives_lists_across_languages(tmp_path):
 
 def test_an_english_model_leaves_lists_in_another_language_as_they_were(tmp_path):
     # In French "car" means "because", which the model does not know.
-    titles = ["car il pleut", "automobile ancienne", "pluie ancienne", "pluie fine"]
+    titles = ["car il pleut", "automobile ancienne", "pluie froide ancienne", "pluie froide fine"]
     papers = [paper(title, title, language="fr") for title in titles] + [paper("x", "forest", language="en")]
     with_model, without = Shown(papers, signals=ALL, model=write_model(tmp_path, MEANINGS)), Shown(papers)
     assert (with_model.lists.neighbours == without.lists.neighbours).all()
-    assert with_model["pluie fine"] == ["pluie ancienne"]
+    assert with_model["pluie froide fine"] == ["pluie froide ancienne"]
 
 
 def test_only_new_texts_are_embedded_and_each_model_has_its_own_cache(tmp_path, caplog):
@@ -81,3 +81,16 @@ def test_byte_vectors_keep_their_cosines_and_sums():
     assert vectors.cosines(exact, everyone) == pytest.approx(exact @ exact.T, abs=0.003)
     weights = sparse.random(50, 50, 0.03, "csr", np.float32, random_state=0)
     assert vectors.summed(weights)[:] == pytest.approx(unit_vectors(weights @ exact), abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("title", "language", "read"),
+    [
+        ("Síndrome de Rapunzel: reporte de un caso y revisión de la literatura.", "es", "Síndrome de Rapunzel:"),
+        ("A case report. Bee stings in children", "en", "Bee stings in children"),
+        ("Bee stings: a review of venoms", "en", "Bee stings: a review of venoms"),
+        ("Case report: a literature review", "en", "Case report: a literature review"),
+    ],
+)
+def test_a_bare_title_is_embedded_without_its_formulas(title, language, read):
+    assert text_to_embed(paper("a", title, language=language), "en", None) == (read, language)

@@ -32,7 +32,8 @@ class Candidates(NamedTuple):
 def find_candidates(block: Block, keys: Ints, roles: Ints) -> Candidates:
     """Find a block's phrases, from each word's key and each token's roles."""
     passages = block.paper_starts, block.passage_starts, block.passage_kinds
-    return Candidates(*_find(keys[block.words], roles, passages))
+    with np.errstate(over="ignore"):  # The hash wraps round, of which NumPy warns where kernels run uncompiled.
+        return Candidates(*_find(keys[block.words], roles, passages))
 
 
 @kernel

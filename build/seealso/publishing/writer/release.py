@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from seealso.blend.lists import Lists
-from seealso.blend.rankers import Rankers
+from seealso.blend.rankers import Rankers, Taste
 from seealso.compute.arrays import Ints, Mask
 from seealso.publishing.writer.cards import stored_card
 from seealso.publishing.writer.facts import facts_of
@@ -47,7 +47,7 @@ class ReleaseWriter:
 
         self._own = {site.name: members(papers, {site.name}) for site in settings.sites}
         self._indexes = {name: SiteIndex(papers, np.flatnonzero(held), name) for name, held in self._own.items()}
-        self._pools = find_pools(papers, settings, self._own)
+        self._pools = find_pools(corpus, settings, self._own)
         self.sites = {
             site.name: describe_site(site, papers, self._own[site.name], self._indexes[site.name].lookup)
             for site in settings.sites
@@ -59,17 +59,18 @@ class ReleaseWriter:
         """Write every list, which completes `sites` and `listed`."""
 
         @cache
-        def among_all(ranker: str) -> Lists:
-            return rankers.lists(ranker, np.ones(len(self._rows), np.bool_), self._rows)
+        def among_all(ranker: str, taste: Taste) -> Lists:
+            return rankers.lists(ranker, np.ones(len(self._rows), np.bool_), self._rows, taste)
 
         for number, pool in enumerate(self._pools):
             users = f" for {', '.join(dict.fromkeys(site.name for site, _ in pool.users))}" * (len(self.sites) > 1)
             log.info("Ranking %s papers by %s%s", f"{pool.hosts.sum():,}", pool.ranker, users)
             whole, table = pool.targets.all(), f"lists-{number}"
-            lists = (
-                among_all(pool.ranker) if whole else rankers.lists(pool.ranker, pool.targets, self._rows[pool.hosts])
-            )
-            others = None if whole or pool.hosts.all() else among_all(pool.ranker)
+            if whole:
+                lists = among_all(pool.ranker, pool.taste)
+            else:
+                lists = rankers.lists(pool.ranker, pool.targets, self._rows[pool.hosts], pool.taste)
+            others = None if whole or pool.hosts.all() else among_all(pool.ranker, pool.taste)
             self._neighbourhoods.write(self._private / table, lists, others, pool.targets)
             self._write_shards(pool, lists, table)
         self._facts.with_columns(listed=self.listed).write_parquet(self._out / "private" / facts_path(self._release))

@@ -50,7 +50,7 @@ def command(
     found = release.recommend(identifiers[0], history=(*history, *identifiers[1:]), count=count)
     log.info("See also, for: %s", release.title(identifiers[0]))
     if not found:
-        log.info("Nothing is related enough to show. --count N adds weak matches.")
+        log.info("Nothing is related enough to show.%s", "" if count else " --count N adds weak matches.")
     for position, paper in enumerate(found, 1):
         byline = "; ".join(paper.authors) + (" et al." if paper.et_al else "")
         details = filter(None, (byline, str(paper.year or ""), paper.url or paper.id))

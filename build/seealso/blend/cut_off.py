@@ -1,0 +1,55 @@
+"""Which pairs are related enough to show. The bar is set against chance in the corpus at hand."""
+
+import numpy as np
+
+from seealso.blend.content import Content
+from seealso.compute.arrays import NONE, Floats, Ints, Mask
+from seealso.signals.parameters import (
+    CHANCE_PRIOR,
+    CHANCE_PRIOR_PAPERS,
+    CHANCE_QUANTILE,
+    TEXT_BAR,
+    THRESHOLD_BY_WORDS,
+    TITLE_DOUBT,
+    TOPIC_BAR,
+)
+
+_SAMPLED_PAPERS, _SAMPLED_PARTNERS = 500, 100
+_SHORT = 0.7  # The fullness of a text of 25 terms.
+
+
+class CutOff:
+    def __init__(self, content: Content, languages: Ints) -> None:
+        self._content = content
+        self._chance = _chance(content, languages) if content.embeddings else None
+
+    def passes(self, rows: Ints, candidates: Ints, evidence: Floats, topic: Floats, strictness: float) -> Mask:
+        """A pair's own texts must agree more than by chance, and so must they and its topics together.
+
+        Papers that share only a place or a method pass the first test, but their neighbours are on other subjects.
+        """
+        content = self._content
+        doubt = TITLE_DOUBT * (1 - content.fullness[rows, None] * content.fullness[candidates])
+        by_words: Mask = evidence >= (THRESHOLD_BY_WORDS + doubt) * strictness**2
+        if self._chance is None:
+            return by_words
+        chance = (self._chance[rows, None] + self._chance[candidates]) / 2
+        alike = evidence >= TEXT_BAR * chance * strictness**2
+        on_topic = evidence + topic >= (TOPIC_BAR[0] + TOPIC_BAR[1] * chance + doubt) * strictness
+        return np.where(content.embedded(rows, candidates), alike & on_topic, by_words)
+
+
+def _chance(content: Content, languages: Ints) -> Floats:
+    """By paper: the text score that few random pairs reach, among papers of its language and length."""
+    groups, chance = 2 * languages + (content.fullness < _SHORT), np.empty(len(languages), np.float32)
+    random = np.random.default_rng(0)
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group).astype(np.int32)
+        rows = random.permutation(members)[:_SAMPLED_PAPERS]
+        partners = random.choice(members, (len(rows), _SAMPLED_PARTNERS))
+        partners[partners == rows[:, None]] = NONE
+        measured = np.quantile(content.features(rows, partners)["text"], CHANCE_QUANTILE)
+        # Among few papers, many a random pair is truly related.
+        trust = len(members) / (len(members) + CHANCE_PRIOR_PAPERS)
+        chance[members] = trust * measured + (1 - trust) * CHANCE_PRIOR
+    return chance
