@@ -50,11 +50,8 @@ class Model:
     @property
     def digest(self) -> str:
         """A digest of its files, so that a folder whose model is replaced does not reuse the old vectors."""
-        digests = []
-        for path in filter(None, astuple(model_files(self.name))):
-            with path.open("rb") as file:
-                digests.append(file_digest(file, "sha256").hexdigest()[:16])
-        return "-".join(digests)
+        paths = filter(None, astuple(model_files(self.name)))
+        return "-".join(_file_digest(path, path.stat().st_ctime_ns) for path in paths)
 
     @property
     def language(self) -> str | None:
@@ -99,6 +96,12 @@ def _load(name: str) -> _Loaded:
         return _Loaded(str.lower if declared.get("do_lower_case") else str, tokenizer.compile(), encoder, modes)
     except Exception as error:  # The errors of ONNX Runtime and tokenizers share no base class.
         raise UserError(f"The embedding model {name} cannot be loaded: {error}") from None
+
+
+@cache
+def _file_digest(path: Path, _changed: int) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _read(path: Path | None) -> Any:

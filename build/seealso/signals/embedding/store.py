@@ -15,7 +15,7 @@ from seealso.signals.embedding.model import Model
 log = logging.getLogger(__name__)
 
 _FORMAT = 1
-_TEXTS_PER_BLOCK = 128
+_TEXTS_PER_BLOCK = 64
 _KEYS_PER_QUERY = 900
 
 
