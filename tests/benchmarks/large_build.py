@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.large_build PAPERS FOLDER [OPTIONS OF seealso build, such as --readings FILE]
 
-Embedding a million texts takes over an hour, so a stand-in model fills the cache: the mean of the default model's own
+Embedding a million texts takes 40 minutes, so a stand-in model fills the cache: the mean of the default model's own
 word vectors, of the same width. The release is left in FOLDER/out.
 """
 
