@@ -83,9 +83,8 @@ class _Traffic:
     def _visit(self, reader: _Reader, when: int) -> Iterator[Event]:
         random, papers, site = self.random, self.papers[reader.site], self.sites[reader.site]
         for step in range(random.choice((1, 1, 1, 2, 2, 4))):
-            near = (
-                self.list_for(reader.site, site["scopes"][0], site["ranker"], reader.views[0]) if reader.views else []
-            )
+            first = reader.views[0] if reader.views else None
+            near = self.list_for(reader.site, site["scopes"][0], site["ranker"], first)
             here = [key for key in near if reader.site in self.card(key)["links"]]
             paper = random.choice(here) if here and random.random() < 0.7 else None
             paper = paper or papers[int(len(papers) * random.random() ** 3)]
@@ -147,7 +146,7 @@ class _Traffic:
     def _following(self, view: Event) -> Event:
         return replace(view, id=next(self.ids), time=view.time + 30, view=view.id)
 
-    def _list_for(self, site: str, scope: str, ranker: str, page: str) -> list[str]:
+    def _list_for(self, site: str, scope: str, ranker: str, page: str | None) -> list[str]:
         count = self.sites[site]["widget"]["count"]
         return [ranked.key for ranked in ranked_list(self.release, ListChoice(site, scope, ranker), page, (), count)]
 
