@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 import polars as pl
+from msgspec import structs
 
 from seealso.catalogue.health import Health
 from seealso.catalogue.keys import shared_keys
@@ -23,7 +24,9 @@ from seealso.publishing.lock import build_lock
 from seealso.publishing.pruning import pruned
 from seealso.readings.imported import import_readings
 from seealso.release.manifest import Manifest
+from seealso.settings.ranking import AUTOMATIC
 from seealso.signals.corpus import Corpus
+from seealso.signals.embedding.choice import choose_and_remember
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +90,17 @@ def _plan(request: BuildRequest, destination: Destination) -> tuple[Prepared, Pe
     papers = [paper for paper in catalogue.papers if paper.key not in blocked]
     lines = [f"  papers   {len(papers):,} ({health.merged:,} copies merged, {health.skipped:,} records skipped)"]
     lines += [_turnover(keys_in(destination, live) - {*live["suppressed"]}, papers)] if live else []
-    pending = PendingRelease(request, Corpus(papers, readings), digest)
+    pending = PendingRelease(_with_model(request, papers), Corpus(papers, readings), digest)
     return Prepared(BuildSummary(pending.manifest, True, lines, health), *gone), pending
+
+
+def _with_model(request: BuildRequest, papers: list[Paper]) -> BuildRequest:
+    """Settle an automatic choice of embedding model, in the light of the last build's."""
+    ranking = request.settings.ranking
+    if ranking.model != AUTOMATIC:
+        return request
+    ranking = structs.replace(ranking, model=choose_and_remember(papers, request.out / "state"))
+    return replace(request, settings=structs.replace(request.settings, ranking=ranking))
 
 
 def _reason_to_stay(live: Manifest, ledger: Ledger, digest: str) -> str:
