@@ -12,14 +12,20 @@ from seealso.signals.embedding.search import VectorIndex
 from seealso.signals.embedding.store import embed
 from seealso.signals.embedding.vectors import Vectors
 from seealso.signals.interface import Proposer
-from seealso.signals.parameters import EPSILON, VARIANCE_FLOOR, WHITENING
+from seealso.signals.parameters import (
+    CROSSING_COSINE,
+    CROSSING_SLOPE,
+    EPSILON,
+    LANGUAGE_PRIOR_PAPERS,
+    MOST_CROSSING_BONUS,
+    MULTILINGUAL_PRIOR_PAPERS,
+    PRIOR_PAPERS,
+    VARIANCE_FLOOR,
+    WHITENING,
+)
 from seealso.signals.tokens import LONGEST_TEXT, prevailing_language
 from seealso.text.scholarly import without_formulas
 
-_PRIOR_PAPERS = 300
-_MULTILINGUAL_PRIOR_PAPERS = 2  # Such a model gives even unrelated texts a high cosine, so any corpus needs centring.
-_LANGUAGE_PRIOR_PAPERS = 20
-_CROSSING_COSINE, _CROSSING_SLOPE, _MOST_CROSSING_BONUS = 0.25, 4, 0.6
 _SAMPLE = 30_000
 
 
@@ -46,7 +52,7 @@ class Embeddings:
         if len(self._language_sizes) == 1:
             return cosines
         own, other = (self._language_sizes[self._languages[papers]] for papers in (rows[:, None], candidates))
-        bonus = np.clip(_CROSSING_SLOPE * (cosines - _CROSSING_COSINE), 0, _MOST_CROSSING_BONUS)
+        bonus = np.clip(CROSSING_SLOPE * (cosines - CROSSING_COSINE), 0, MOST_CROSSING_BONUS)
         scores: Floats = cosines + bonus * (other / (own + other)) ** 2 * self.across_languages(rows, candidates)
         return scores
 
@@ -74,7 +80,7 @@ def embeddings_signal(corpus: Corpus, settings: RankingSettings) -> Embeddings:
         nothing = Vectors(np.zeros((len(papers), 1), np.int8), np.zeros(len(papers), np.float32))
         return Embeddings(nothing, model, languages)
     found = embed(model, [text for text, _ in chosen if text])
-    centres, whitening = _whitening(found, languages[readable], _PRIOR_PAPERS if known else _MULTILINGUAL_PRIOR_PAPERS)
+    centres, whitening = _whitening(found, languages[readable], PRIOR_PAPERS if known else MULTILINGUAL_PRIOR_PAPERS)
     places = np.cumsum(readable) - 1
 
     def whitened(rows: Ints) -> Floats:
@@ -105,9 +111,9 @@ def _whitening(vectors: Floats, languages: Ints, prior_papers: int) -> tuple[Flo
     sample, spoken = vectors[::step].astype(np.float32), languages[::step]
     mean = sample.mean(axis=0)
     groups = (sample[spoken == language] - mean for language in range(languages.max() + 1))
-    offsets = np.array([group.sum(axis=0) / (len(group) + _LANGUAGE_PRIOR_PAPERS) for group in groups])
+    offsets = np.array([group.sum(axis=0) / (len(group) + LANGUAGE_PRIOR_PAPERS) for group in groups])
     centres = mean * (len(sample) / (len(sample) + prior_papers)) + offsets
     sample -= centres[spoken]
     variances, axes = np.linalg.eigh(sample.T @ sample)
-    floor = variances.mean() * (VARIANCE_FLOOR + 10 * _PRIOR_PAPERS / len(vectors)) + EPSILON
+    floor = variances.mean() * (VARIANCE_FLOOR + 10 * PRIOR_PAPERS / len(vectors)) + EPSILON
     return centres, axes * (variances + floor) ** -WHITENING

@@ -1,7 +1,8 @@
 """Every fitted constant of the signals and the blend.
 
 They were chosen by hand, one at a time, for nDCG@10 on hepth's citations and on the readers of citeulike-a and a
-library's loans. So figures on those corpora flatter them: see docs/ranking.md. Thresholds were set by reading lists.
+library's loans. So figures on those corpora flatter them: see docs/ranking.md. The cut-off was fitted on samples of
+four corpora of many subjects, in Spanish and Portuguese, Turkish, Chinese and English.
 A pair (a, b) is a + b * fullness, where fullness is 0 for two bare titles and 1 for two full abstracts.
 """
 
@@ -19,6 +20,9 @@ FREQUENCY, DEPTH, HEIGHT, LIFESPAN = 0.4, 0.3, 0.1, 0.2  # Of a keyphrase.
 
 # Embeddings.
 WHITENING, VARIANCE_FLOOR = 0.2, 0.1
+PRIOR_PAPERS, LANGUAGE_PRIOR_PAPERS = 300, 20  # With so many, a corpus or a language is half centred.
+MULTILINGUAL_PRIOR_PAPERS = 2  # Such a model gives even unrelated texts a high cosine, so any corpus needs centring.
+CROSSING_COSINE, CROSSING_SLOPE, MOST_CROSSING_BONUS = 0.25, 4, 0.6
 
 # Links.
 DIRECT_CITATION, COCITATION, COUPLING = 0.15, 0.5, 0.35
