@@ -57,3 +57,15 @@ def test_a_fold_never_shows_its_labels():
     for fold in reading_folds(links, np.random.default_rng(0)):
         read = fold.links.histories.matrix(200)
         assert fold.labels.nnz > 0 == fold.labels.multiply(read.T @ read).nnz
+
+
+def test_references_that_lead_outside_count_beside_a_learned_model():
+    """Two papers on different topics have one bibliography, and every other paper has its own."""
+    papers = [
+        replace(one, outside_references=tuple(f"10.5555/{5 if row == 45 else row}.{n}" for n in range(20)))
+        for row, one in enumerate(as_papers(topical(60, 20)))
+    ]
+    shown = Shown(papers)
+    assert "learned from citations" in outcome(shown)
+    assert shown.reason("t0-5", "t2-5") == ["references"]
+    assert "t2-5" in shown["t0-5"][:10]
