@@ -3,11 +3,17 @@
 import errno
 import gzip
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
+from seealso.api.personal import personal_cards
+from seealso.events.profiles import Profile
+from seealso.identity.credentials import Reader
 from seealso.publishing import pruning
+from seealso.ranking.lists import ListChoice, ranked_list
 from seealso.release.manifest import MANIFEST
+from seealso.release.reader import open_release
 from tests.support.models import write_model
 from tests.support.projects import records, seealso, visible_cards, visible_titles
 
@@ -78,3 +84,13 @@ def test_papers_with_no_link_are_counted_and_get_no_card(folder):
     folder.export([*bare[::2], *records(24)[1::2]])
     assert {card.get("url") for card in visible_cards(folder.destination)} == {p["url"] for p in records(24)[1::2]}
     assert seealso("recommend", "out", bare[1]["id"], "--count", 5).stdout.count("https://") == 5
+
+
+def test_a_personal_list_leaves_out_papers_with_no_link(folder):
+    bare = [{name: paper[name] for name in ("id", "title", "abstract")} for paper in records(24)]
+    folder.export([records(24)[0], *bare[1:]])
+    release = open_release(Path("out"))
+    page, (site,) = release.resolve(bare[0]["id"]), release.manifest["sites"]
+    choice = ListChoice(site, "own", "blend")
+    assert ranked_list(release, choice, page, (), 5)
+    assert personal_cards(release, choice, Reader("r"), Profile([], frozenset()), page) == []
