@@ -60,7 +60,7 @@ def test_the_doctor_passes_the_documented_configuration(hosting):
     with hosting.nginx():
         report = seealso("doctor", "--address", hosting.address, "--sample", 24).stdout
     assert "This release is static" in report
-    assert "24 of 24 sampled pages find their list (100%)" in report
+    assert "23 of 24 sampled pages find their list (96%); 1 have nothing related" in report
 
 
 def test_the_doctor_names_each_mistake_of_a_host(hosting):

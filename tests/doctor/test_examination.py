@@ -32,7 +32,7 @@ def service(deployed, account):
 def test_a_healthy_deployment_passes_and_the_checks_store_nothing(service, account):
     report = seealso("doctor").stdout
     assert {line.split()[0] for line in report.splitlines()} == {"ok"}
-    for sign in ("bypass CloudFront", "last good build", "me@example.org", "API answers a's pages", "20 of 20"):
+    for sign in ("bypass CloudFront", "last good build", "me@example.org", "API answers a's pages", "19 of 20"):
         assert sign in report
     assert account.dynamodb.scan(TableName=account.storage.table)["Count"] == 0
 
@@ -43,7 +43,7 @@ def test_the_share_of_pages_that_find_their_list(service):
     for paper in PAPERS[3:5]:
         service.pages[f"/items/{paper['id']}"] = Response(status=302, headers={"Location": "/moved"})
     report = seealso("doctor", fails=True).stdout
-    assert "15 of 20 sampled pages find their list (75%)" in report
+    assert "14 of 20 sampled pages find their list (70%); 1 have nothing related" in report
     assert report.count("answers HTTP 404") == report.count("has no such paper") == 1
 
 

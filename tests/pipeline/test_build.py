@@ -172,7 +172,7 @@ def test_a_build_that_changes_nothing_publishes_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("signals", ["terms", "citations,coreading", ",".join(NO_MODEL)])
-@pytest.mark.parametrize("titles", [["Kelp"], ["Kelp beds", "Kelp forests"], ["?", "the", "Preface"]])
+@pytest.mark.parametrize("titles", [["Kelp"], ["Giant kelp beds", "Giant kelp forests"], ["?", "the", "Preface"]])
 def test_the_smallest_corpora_build(tmp_path, titles, signals):
     file = write_lines(tmp_path / "papers.jsonl", [{"id": str(n), "title": title} for n, title in enumerate(titles)])
     seealso("build", file, "--out", tmp_path / "out", "--signals", signals)

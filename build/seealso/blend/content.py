@@ -23,7 +23,6 @@ from seealso.signals.parameters import (
     CONTEXT_WEIGHT,
     MEANING_WEIGHT,
     SAME_VENUE,
-    THRESHOLD_BY_WORDS,
     TOPIC_WEIGHT,
     WORDS_ALONE_WEIGHT,
     WORDS_WEIGHT,
@@ -86,8 +85,10 @@ class Content:
         One shared word alone is none. A shared author adds to it but is not enough: people change subjects.
         """
         if not {"terms", "embeddings"} & set(self.signals):
-            ratios = [features[name] / SIGNAL_TABLE[name].threshold for name in self.signals]
-            return np.asarray(THRESHOLD_BY_WORDS * np.minimum(np.max(ratios, axis=0), 10), np.float32)
+            evidence = np.zeros(candidates.shape, np.float32)
+            for name in self.signals:
+                evidence[features[name] >= SIGNAL_TABLE[name].threshold] = 1
+            return evidence
         words = self._sum(features, "words")
         text = self._text(features, words * ~one_word_only(self.signals.get("terms"), rows, candidates, words > 0))
         return np.where(self._sum(features, "context") > 0, CONTEXT_SUPPORT * features["text"], text)
