@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from seealso.catalogue.store import load_catalogue
 from seealso.cli.main import main
@@ -59,11 +60,13 @@ def test_a_reader_gets_lists_and_personal_ones_in_the_demo(sample_demo, page):
     first, second = sample_demo[:2]
     assert set(visit(page, f"{second}items/fictional-heat-02")) <= topic_titles("heat")
     visit(page, f"{first}items/fictional-bees-01")
+    nearest = page.locator(f'a[href^="{first}items/fictional-bees"]').first.get_attribute("href")
+    visit(page, nearest)
     personalise(page)
-    visit(page, f"{first}items/fictional-bees-03")
 
-    *on_subject, last = visit(page, f"{first}items/fictional-heat-01")
-    assert (set(on_subject) <= topic_titles("heat"), last in topic_titles("bees")) == (True, True)
+    assert visit(page, f"{first}items/fictional-bees-01")
+    expect(page.locator(f'a[href="{nearest}"]')).to_have_count(0)  # The reader has seen it.
+    assert visit(page, f"{first}items/fictional-heat-01")[0] in topic_titles("heat")
 
 
 def test_dealt_papers_keep_their_references_and_readings_across_the_two_sites(tmp_path):

@@ -52,7 +52,7 @@ def test_every_language_has_every_text():
 
 
 def test_every_type_and_reason_has_a_text():
-    assert {*TYPES, *REASONS} - set(ENGLISH) == {"other"}
+    assert {*TYPES, *REASONS} - set(ENGLISH) == {"other", "filler"}  # No page shows filler.
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,8 @@ PLATFORMS = {
 }
 
 
-def build(server, out):
-    result = CliRunner().invoke(main, ["build", server.url, "--signals", "terms", "--out", str(out)])
+def build(server, out, signals="terms"):
+    result = CliRunner().invoke(main, ["build", server.url, "--signals", signals, "--out", str(out)])
     assert result.exit_code == 0, result.output
 
 
@@ -152,7 +152,7 @@ def test_real_records(page, shared, tmp_path, name):  # noqa: F811
     namespaces = " ".join(set(re.findall(r'xmlns:\w+="[^"]*"', saved[: saved.index("<responseDate")])))
     body = envelope(f"<ListRecords {namespaces}>{''.join(records)}{reply.record()}</ListRecords>")
     with Repository(fault=lambda query: query["verb"] == "ListRecords" and (200, {}, body)) as server:
-        build(server, tmp_path)
+        build(server, tmp_path, "keyphrases")  # One title has a single word, which is too little for terms.
     html = (
         (shared / "formats" / "landing-pages" / tags).read_text()
         if isinstance(tags, str)
