@@ -38,7 +38,7 @@ def write_stand_in(folder):
 
 
 def share_found(signal, exact_scores, papers, rows):
-    scored = BySignal(signal, signal.proposer(np.ones(papers, bool)), papers, 0)(rows)
+    scored = BySignal(signal, signal.proposer(np.ones(papers, bool)), papers, 0)(rows, 1)
     return share_of_top_ten(exact_scores, rows, top(scored.candidates, scored.scores, 10)[0])
 
 

@@ -30,7 +30,7 @@ def ours(papers):
     scorer = BySignal(signal, signal.proposer(np.ones(len(papers), bool)), len(papers), 0)
 
     def best(rows):
-        scored = scorer(rows)
+        scored = scorer(rows, 1)
         return top(scored.candidates, scored.scores, NEIGHBOURS)
 
     return corpus.tfidf, stacked("neighbours", best, corpus.rows, 512)[0]
