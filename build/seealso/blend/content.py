@@ -79,16 +79,16 @@ class Content:
         known = self.embeddings.known if self.embeddings else np.zeros(len(self._rows), np.bool_)
         return known[rows, None] & known[candidates]
 
-    def evidence(self, rows: Ints, candidates: Ints, features: Features) -> Floats:
+    def support(self, rows: Ints, candidates: Ints, features: Features) -> Floats:
         """The text score, as far as it is ground to show a pair.
 
         One shared word alone is none. A shared author adds to it but is not enough: people change subjects.
         """
         if not {"terms", "embeddings"} & set(self.signals):
-            evidence = np.zeros(candidates.shape, np.float32)
+            support = np.zeros(candidates.shape, np.float32)
             for name in self.signals:
-                evidence[features[name] >= SIGNAL_TABLE[name].threshold] = 1
-            return evidence
+                support[features[name] >= SIGNAL_TABLE[name].threshold] = 1
+            return support
         words = self._sum(features, "words")
         text = self._text(features, words * ~one_word_only(self.signals.get("terms"), rows, candidates, words > 0))
         return np.where(self._sum(features, "context") > 0, CONTEXT_SUPPORT * features["text"], text)
@@ -154,9 +154,9 @@ class Content:
         candidates = distinct(np.hstack([*proposed, np.full((len(rows), 1), NONE, np.int32)]), rows, len(self._rows))
         features = self.features(rows, candidates)
         best, columns = best_first(candidates, features["content"], _KEPT)
-        kept = features["content"], self.evidence(rows, candidates, features)
-        scores, evidence = (np.take_along_axis(values, columns, 1).astype(np.float16) for values in kept)
-        return best, scores, evidence
+        kept = features["content"], self.support(rows, candidates, features)
+        scores, support = (np.take_along_axis(values, columns, 1).astype(np.float16) for values in kept)
+        return best, scores, support
 
 
 def _at(weight: tuple[float, float], fullness: Floats) -> Floats:
@@ -170,7 +170,7 @@ class Nearest:
     rows: Ints
     candidates: Ints
     scores: Floats  # These two in half precision, to save memory.
-    evidence: Floats
+    support: Floats
 
     def tour(self, rows: Ints, papers: int) -> Ints:
         """An order in which each row has much the same candidates as the last, and so finds them in cache."""
@@ -178,4 +178,4 @@ class Nearest:
 
     def of(self, rows: Ints) -> tuple[Ints, Floats, Floats]:
         places = np.searchsorted(self.rows, rows)
-        return self.candidates[places], self.scores[places].astype(np.float32), self.evidence[places].astype(np.float32)
+        return self.candidates[places], self.scores[places].astype(np.float32), self.support[places].astype(np.float32)

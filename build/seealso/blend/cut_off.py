@@ -23,19 +23,19 @@ class CutOff:
         self._content = content
         self._chance = _chance(content, languages) if content.embeddings else None
 
-    def passes(self, rows: Ints, candidates: Ints, evidence: Floats, topic: Floats, strictness: float) -> Mask:
+    def passes(self, rows: Ints, candidates: Ints, support: Floats, topic: Floats, strictness: float) -> Mask:
         """A pair's own texts must agree more than by chance, and so must they and its topics together.
 
         Papers that share only a place or a method pass the first test, but their neighbours are on other subjects.
         """
         content = self._content
         doubt = TITLE_DOUBT * (1 - content.fullness[rows, None] * content.fullness[candidates])
-        by_words: Mask = evidence >= (THRESHOLD_BY_WORDS + doubt) * strictness**2
+        by_words: Mask = support >= (THRESHOLD_BY_WORDS + doubt) * strictness**2
         if self._chance is None:
             return by_words
         chance = (self._chance[rows, None] + self._chance[candidates]) / 2
-        alike = evidence >= TEXT_BAR * chance * strictness**2
-        on_topic = evidence + topic >= (TOPIC_BAR[0] + TOPIC_BAR[1] * chance + doubt) * strictness
+        alike = support >= TEXT_BAR * chance * strictness**2
+        on_topic = support + topic >= (TOPIC_BAR[0] + TOPIC_BAR[1] * chance + doubt) * strictness
         return np.where(content.embedded(rows, candidates), alike & on_topic, by_words)
 
 

@@ -38,9 +38,9 @@ class ByContent:
     nearest: Nearest
 
     def __call__(self, rows: Ints, strictness: float) -> Scored:
-        candidates, scores, evidence = self.nearest.of(rows)
+        candidates, scores, support = self.nearest.of(rows)
         around = self.content.surroundings(rows, candidates)
-        strong = self.cut_off.passes(rows, candidates, evidence, around["topic"], strictness)
+        strong = self.cut_off.passes(rows, candidates, support, around["topic"], strictness)
         return Scored(candidates, (scores + around["surroundings"]) ** 2, strong)
 
 
@@ -55,6 +55,6 @@ class ByFeatures:
     def __call__(self, rows: Ints, strictness: float) -> Scored:
         pairs = self.extractor.pairs(self.nearest, self.targets, rows)
         candidates, features = pairs.candidates, pairs.features
-        evidence = self.extractor.content.evidence(rows, candidates, features)
-        strong = pairs.linked | self.cut_off.passes(rows, candidates, evidence, features["topic"], strictness)
+        support = self.extractor.content.support(rows, candidates, features)
+        strong = pairs.linked | self.cut_off.passes(rows, candidates, support, features["topic"], strictness)
         return Scored(candidates, self.learned.scores(pairs) if self.learned else features["fixed"], strong)

@@ -39,8 +39,8 @@ def tfidf(terms: Occurrences) -> csr_matrix:
     weights = idf(terms) ** IDF_POWER * np.where(terms.lengths > 1, BIGRAM_WEIGHT, 1)
     matrix = scaled(refilled(counts, counts.data / (counts.data + np.float32(K1))), columns=weights)
     # Words that match nothing still count, or in a small corpus one shared word would be all of two titles.
-    rarest = UNSHARED_WEIGHT * np.log((counts.shape[0] + 1) / 1.5).clip(0) ** IDF_POWER
-    lengths = np.hypot(row_lengths(matrix), np.float32(rarest) * np.sqrt(terms.unshared))
+    unshared_weight = UNSHARED_WEIGHT * np.log((counts.shape[0] + 1) / 1.5).clip(0) ** IDF_POWER
+    lengths = np.hypot(row_lengths(matrix), np.float32(unshared_weight) * np.sqrt(terms.unshared))
     return scaled(matrix, rows=1 / (lengths**PIVOT_SLOPE * mean_length(lengths) ** (1 - PIVOT_SLOPE)))
 
 
