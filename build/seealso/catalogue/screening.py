@@ -22,8 +22,12 @@ def screen(papers: Sequence[Paper]) -> tuple[Mask, Mask, Ints]:
     # A notice has a list of its own, which leads to the paper that it concerns.
     notices = np.array([is_notice(paper.title) for paper in papers], np.bool_)
     # A card needs a link. A corpus that mostly has none, such as a library's books, is for the command line.
-    linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
+    linked = have_links(papers)
     return subjectless, ~subjectless & ~notices & (linked | (2 * linked.sum() < len(linked))), _versions(papers, titles)
+
+
+def have_links(papers: Sequence[Paper]) -> Mask:
+    return np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
 
 
 def _front_matter(papers: Sequence[Paper], titles: list[str]) -> Mask:

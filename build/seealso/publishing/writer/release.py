@@ -10,6 +10,7 @@ import polars as pl
 
 from seealso.blend.lists import Lists
 from seealso.blend.rankers import Rankers, Taste
+from seealso.catalogue.screening import have_links
 from seealso.compute.arrays import Ints, Mask
 from seealso.publishing.writer.cards import stored_card
 from seealso.publishing.writer.facts import facts_of
@@ -52,7 +53,7 @@ class ReleaseWriter:
             site.name: describe_site(site, papers, self._own[site.name], self._indexes[site.name].lookup)
             for site in settings.sites
         }
-        self.linked = np.array([any(copy.url for copy in paper.copies) for paper in papers], np.bool_)
+        self.linked = have_links(papers)
         self.listed = np.zeros(len(papers), np.int32)  # By paper: how many strong neighbours its page has.
 
     def write(self, rankers: Rankers) -> None:
